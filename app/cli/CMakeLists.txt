@@ -1,0 +1,1 @@
+latscope_program(latscope-cli latscope::options latscope::core)

@@ -1,0 +1,1 @@
+latscope_library(options latscope::plan CLI11::CLI11)

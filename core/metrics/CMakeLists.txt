@@ -1,0 +1,1 @@
+latscope_library(metrics latscope::plan)

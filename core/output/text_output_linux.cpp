@@ -1,0 +1,21 @@
+#include "core/output/text_output.h"
+
+#include <sys/ioctl.h>
+
+#include <cstdlib>
+
+namespace latscope {
+
+std::optional<TerminalSize> terminalSize(std::FILE* stream) {
+    const char* term = std::getenv("TERM");
+    winsize size{};
+    if (::ioctl(::fileno(stream), TIOCGWINSZ, &size) != 0 || term == nullptr || std::string_view(term) == "dumb")
+        return std::nullopt;
+    return size.ws_col == 0 || size.ws_row == 0 ? TerminalSize{} : TerminalSize{size.ws_col, size.ws_row};
+}
+
+std::FILE* openForWriting(const Path& path) {
+    return std::fopen(path.c_str(), "we");
+}
+
+} // namespace latscope

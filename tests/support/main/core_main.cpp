@@ -1,0 +1,8 @@
+#include "tests/support/test.h"
+
+#include <QCoreApplication>
+
+int main(int argc, char** argv) {
+    const QCoreApplication application(argc, argv);
+    return latscope::test::runTests(QCoreApplication::arguments());
+}
