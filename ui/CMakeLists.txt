@@ -1,0 +1,2 @@
+set(CMAKE_AUTOMOC ON)
+latscope_subdirectories(.)
