@@ -8,14 +8,14 @@
 namespace latscope {
 
 /// A machine drawn as nested boxes: socket, L3 group or kind of core, core, thread. The tiles are as large as fit.
-class MachineMap {
+class TopologyMap {
 public:
     struct Tile {
         QBrush fill;
         QString text; ///< shown under the CPU's number where there is room
     };
 
-    MachineMap(const Machine& machine, const QRectF& area, const Theme& theme);
+    TopologyMap(const Machine& machine, const QRectF& area, const Theme& theme);
 
     void paint(QPainter& painter, const Theme& theme, const std::function<Tile(CpuId)>& tileOf) const;
     [[nodiscard]] std::optional<CpuId> cpuAt(const QPointF& point) const;

@@ -1,4 +1,4 @@
-#include "ui/theme/machine_map.h"
+#include "ui/theme/topology_map.h"
 
 #include <QCoreApplication>
 #include <QPainter>
@@ -7,8 +7,8 @@
 
 namespace latscope {
 
-class MachineMap::Arranger {
-    Q_DECLARE_TR_FUNCTIONS(MachineMap)
+class TopologyMap::Arranger {
+    Q_DECLARE_TR_FUNCTIONS(TopologyMap)
 
 public:
     Arranger(const Machine& machine, const QRectF& area, const Theme& theme) : area_(area), line_(theme.line()) {
@@ -30,7 +30,7 @@ public:
     }
 
     /// Tries ever smaller tiles, with the sockets in one column or several, until all fit.
-    void fit(MachineMap& map) const {
+    void fit(TopologyMap& map) const {
         for (int side = 4 * int(line_); side >= 2; side -= 1 + side / 16)
             for (std::size_t columns = 1; columns <= sockets_.size(); columns *= 2)
                 if (arrange(map, side, columns))
@@ -54,7 +54,7 @@ private:
         return cpu.kind == CoreKind::Performance ? tr("P-cores") : tr("E-cores");
     }
 
-    bool arrange(MachineMap& map, double side, std::size_t columns) const {
+    bool arrange(TopologyMap& map, double side, std::size_t columns) const {
         map.tiles_.clear();
         map.frames_.clear();
         map.captions_.clear();
@@ -71,7 +71,7 @@ private:
         return map.height_ <= area_.height() && 1.3 * side <= width - 2 * spacing;
     }
 
-    double arrangeSocket(MachineMap& map, const Socket& socket, QRectF frame, double side) const {
+    double arrangeSocket(TopologyMap& map, const Socket& socket, QRectF frame, double side) const {
         const QRectF inner = frame.adjusted(spacing, spacing / 2.0, -spacing, 0);
         map.captions_.push_back(
             {{inner.topLeft(), QSizeF(inner.width(), line_)}, tr("Socket %1").arg(raw(socket.id)), true});
@@ -113,11 +113,11 @@ private:
     std::vector<Socket> sockets_;
 };
 
-MachineMap::MachineMap(const Machine& machine, const QRectF& area, const Theme& theme) {
+TopologyMap::TopologyMap(const Machine& machine, const QRectF& area, const Theme& theme) {
     Arranger(machine, area, theme).fit(*this);
 }
 
-void MachineMap::paint(QPainter& painter, const Theme& theme, const std::function<Tile(CpuId)>& tileOf) const {
+void TopologyMap::paint(QPainter& painter, const Theme& theme, const std::function<Tile(CpuId)>& tileOf) const {
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(theme.hairline);
@@ -147,14 +147,14 @@ void MachineMap::paint(QPainter& painter, const Theme& theme, const std::functio
     painter.restore();
 }
 
-std::optional<CpuId> MachineMap::cpuAt(const QPointF& point) const {
+std::optional<CpuId> TopologyMap::cpuAt(const QPointF& point) const {
     for (const auto& [cpu, box] : tiles_)
         if (box.contains(point))
             return cpu;
     return std::nullopt;
 }
 
-QRectF MachineMap::boxOf(CpuId cpu) const {
+QRectF TopologyMap::boxOf(CpuId cpu) const {
     const auto found = std::ranges::find(tiles_, cpu, &std::pair<CpuId, QRectF>::first);
     return found == tiles_.end() ? QRectF() : found->second;
 }
