@@ -1,0 +1,1 @@
+latscope_library(bench latscope::chase latscope::machine latscope::output)
