@@ -98,8 +98,10 @@ Result<CaptureOptions> CaptureArguments::resolve(Prompt prompt, std::optional<Pr
         return usageFailure("give --pid or a command, not both");
     if (resolved.request.process && resolved.source == SourceChoice::Probe)
         return usageFailure("the probe times its own loads, so it cannot measure --pid; use --source auto or both");
-    if (command)
+    if (command) {
         resolved.request.process = command;
+        resolved.request.fromExec = true;
+    }
     if (resolved.request.process && !groupsGiven_)
         resolved.request.groups.insert(MetricGroup::Stalls);
     return resolved;

@@ -1,18 +1,12 @@
 #pragma once
 
+#include "core/capture/notice.h"
 #include "core/capture/options.h"
 #include "core/plan/plan.h"
 
 #include <memory>
 
 namespace latscope {
-
-/// Something the user should know, which does not end the capture.
-struct Notice {
-    enum class Kind : std::uint8_t { Authorising, Authorised, Dismissed, Denied, NoAgent, NoPolkit, Other };
-    Kind kind = Kind::Other;
-    std::string message; ///< lower case, no full stop
-};
 
 /// Called on the thread that runs the capture. An error ends the capture with that error.
 class CaptureSink {

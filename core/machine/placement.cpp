@@ -1,5 +1,7 @@
 #include "core/machine/placement.h"
 
+#include <thread>
+
 namespace latscope {
 namespace {
 
@@ -29,6 +31,26 @@ Result<void> Placement::pinThisThread(CpuId cpu) const {
     if (hwloc_set_cpubind(topology_.get(), bitmapOf(raw(cpu)).get(), HWLOC_CPUBIND_THREAD) != 0)
         return systemFailure(fmt::format("cannot run on CPU {}", raw(cpu)));
     return {};
+}
+
+Result<void> Placement::runOn(CpuId cpu, const std::function<void()>& work) const {
+    Result<void> pinned;
+    try {
+        std::thread([&] {
+            pinned = pinThisThread(cpu);
+            if (pinned)
+                work();
+        }).join();
+    } catch (const std::system_error& error) {
+        return failure("cannot start a thread: {}", error.what());
+    }
+    return pinned;
+}
+
+bool Placement::isRunningOn(CpuId cpu) const {
+    const HwlocBitmap last(hwloc_bitmap_alloc());
+    return hwloc_get_last_cpu_location(topology_.get(), last.get(), HWLOC_CPUBIND_THREAD) == 0 &&
+           hwloc_bitmap_isset(last.get(), raw(cpu)) != 0;
 }
 
 CpuSet Placement::affinity() const {

@@ -3,6 +3,7 @@
 #include "core/machine/hwloc_topology.h"
 #include "core/machine/machine.h"
 
+#include <functional>
 #include <span>
 
 namespace latscope {
@@ -13,6 +14,11 @@ public:
     static Result<Placement> create();
 
     Result<void> pinThisThread(CpuId cpu) const;
+
+    /// Runs `work` on a thread pinned to the CPU, and waits for it.
+    Result<void> runOn(CpuId cpu, const std::function<void()>& work) const;
+
+    [[nodiscard]] bool isRunningOn(CpuId cpu) const;
 
     /// The CPUs that the calling thread may use: its affinity, which a cpuset and `taskset` both narrow.
     [[nodiscard]] CpuSet affinity() const;

@@ -29,6 +29,8 @@ struct Pmu {
 
     /// Places the terms' bits. A value that does not fit is an error, since the driver would silently mask it.
     [[nodiscard]] Result<EventConfig> encode(const EventTerms& terms) const;
+
+    bool operator==(const Pmu&) const = default;
 };
 
 /// What the kernel offers for counting.
@@ -38,6 +40,8 @@ struct PmuInventory {
     bool pmmModules = false; ///< the kernel lists persistent-memory modules
 
     [[nodiscard]] const Pmu* find(std::string_view name) const;
+
+    bool operator==(const PmuInventory&) const = default;
 };
 
 PmuInventory discoverPmus(const Path& sysroot = {});

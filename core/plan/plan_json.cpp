@@ -19,7 +19,7 @@ void from_json(const Json& json, MetricGroups& groups) {
 }
 
 // Recordings hold these names: a new member needs a default, and an old one keeps its name.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Request, groups, cpus, interval, perChannel, process)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Request, groups, cpus, interval, perChannel, process, fromExec)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Event, name, config, type, channel)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Term, group, event, negative)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Formula, metric, kind, numerator, denominator, scale, offset, clock, shown)

@@ -17,6 +17,7 @@ struct Request {
     Duration interval = 100ms;
     bool perChannel = false;
     std::optional<ProcessId> process;
+    bool fromExec = false; ///< the process is a command that we hold back, so count from its exec
 
     bool operator==(const Request&) const = default;
 };

@@ -1,0 +1,1 @@
+latscope_program(latscope-helper latscope::core)

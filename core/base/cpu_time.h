@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/base/time.h"
+
+namespace latscope {
+
+/// The processor time that all of this process's threads have used.
+Duration processCpuTime();
+
+} // namespace latscope

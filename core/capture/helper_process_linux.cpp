@@ -1,0 +1,82 @@
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/capture/child_process_linux.h"
+#include "core/capture/helper_process.h"
+#include "core/capture/pkexec_linux.h"
+#include "core/wire/channel_linux.h"
+
+#include <cstring>
+
+namespace latscope {
+namespace {
+
+class SpawnedHelper final : public HelperProcess {
+public:
+    explicit SpawnedHelper(const HelperLaunch& how) : how_(how) {}
+
+    /// Closing the socket ends a helper. pkexec does not read it, but a signal cancels its dialog.
+    ~SpawnedHelper() override {
+        connection_.reset();
+        if (how_.elevated)
+            child_.terminate();
+    }
+
+    Result<void> start() {
+        std::vector<std::string> arguments{helperPath()};
+        if (how_.elevated && how_.prompt != Prompt::Terminal)
+            arguments.insert(arguments.begin(), "--disable-internal-agent");
+        if (how_.elevated)
+            arguments.insert(arguments.begin(), "pkexec");
+
+        auto ends = std::make_unique<Channel::Native>();
+        // pkexec refuses a SHELL that /etc/shells does not list, and a stale PKEXEC_UID would mislead the helper.
+        const auto started = child_.start(arguments, {"SHELL", "PKEXEC_UID"}, ends->input);
+        if (!started && how_.elevated && started.error().code == std::errc::no_such_file_or_directory)
+            return failure("pkexec is not installed; install it, or run latscope-cli with sudo");
+        LATSCOPE_TRY(started);
+        connection_.emplace(Channel(std::move(ends)), maxFrameFromHelper);
+        return {};
+    }
+
+    Connection& connection() override { return connection_.value(); }
+
+    Notice explainEnd() override {
+        const auto& ending = child_.reap();
+        if (auto refusal = how_.elevated ? explainPkexec(ending.exitStatus, ending.errors) : std::nullopt)
+            return *refusal;
+        auto message = ending.signal != 0 ? fmt::format("the helper was ended by signal {} ({})", ending.signal,
+                                                        ::strsignal(ending.signal))
+                                          : fmt::format("the helper exited with status {}", ending.exitStatus);
+        if (const auto errors = trim(ending.errors); !errors.empty())
+            message += fmt::format(": {:.600}", printable(errors));
+        return {.message = std::move(message)};
+    }
+
+private:
+    HelperLaunch how_;
+    ChildProcess child_;
+    std::optional<Connection> connection_;
+};
+
+} // namespace
+
+Result<std::unique_ptr<HelperProcess>> HelperProcess::launch(const HelperLaunch& how) {
+    auto helper = std::make_unique<SpawnedHelper>(how);
+    LATSCOPE_TRY(helper->start());
+    return helper;
+}
+
+bool isPrivileged() {
+    return ::geteuid() == 0;
+}
+
+std::string helperPath() {
+    std::error_code error;
+    const auto programs = std::filesystem::read_symlink("/proc/self/exe", error).parent_path();
+    // polkit picks its action by the exact path, so this must have no "..".
+    const auto installed = programs.parent_path() / "libexec/latscope/latscope-helper";
+    const auto beside = programs / "latscope-helper";
+    return exists(beside, error) || !exists(installed, error) ? beside : installed;
+}
+
+} // namespace latscope

@@ -1,0 +1,1 @@
+latscope_library(collect latscope::catalog latscope::chase latscope::wire)

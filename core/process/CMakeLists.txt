@@ -1,0 +1,1 @@
+latscope_library(process latscope::base)

@@ -1,0 +1,3 @@
+if(LINUX)
+    latscope_library(sandbox latscope::base PkgConfig::cap PkgConfig::seccomp)
+endif()
