@@ -3,10 +3,9 @@
 #include "core/base/json.h"
 #include "core/base/text.h"
 
+#include <mutex>
+
 namespace latscope {
-
-std::span<const EmbeddedFile> catalogFiles();
-
 namespace {
 
 [[noreturn]] void reject(std::string_view where, std::string_view what) {
@@ -80,24 +79,31 @@ Metric parseMetric(const std::string& key) {
     return Json(key).get<Metric>();
 }
 
-/// Lays a table over those that it extends. Events and recipes are replaced whole, and null removes one.
-Json flatten(const Json& tables, const std::string& id, int depth = 0) {
-    if (depth > 16)
-        reject(id, "extends itself");
-    const Json& table = tables.at(id);
-    Json flat = table.contains("extends") ? flatten(tables, table.at("extends"), depth + 1) : Json::object();
+/// Lays a table over the one that it extends. Events and recipes are replaced whole, and absences add up.
+void overlay(Json& base, const Json& table) {
     for (const auto& item : table.items()) {
+        Json& inherited = base[item.key()];
         if (item.value().is_object())
-            flat[item.key()].update(item.value());
+            inherited.update(item.value());
+        else if (item.key() == "absent" && inherited.is_array())
+            inherited.insert(inherited.end(), item.value().begin(), item.value().end());
         else
-            flat[item.key()] = item.value();
+            inherited = item.value();
     }
-    return flat;
+}
+
+Json parseFile(std::span<const EmbeddedFile> files, const std::string& name) {
+    const auto file = std::ranges::find(files, name + ".json", &EmbeddedFile::name);
+    if (file == files.end())
+        reject(name + ".json", "no such file");
+    return Json::parse(file->content);
 }
 
 PmuTable parseTable(const Json& json, const std::string& id) {
-    allowOnly(json, "extends note pmus scope optional counters smtCounters events recipes", id);
+    allowOnly(json, "extends note caveat vendor pmus scope optional counters smtCounters events recipes absent", id);
     PmuTable table{.id = id,
+                   .vendor = json.value("vendor", ""),
+                   .caveat = json.value("caveat", ""),
                    .pmus = json.at("pmus"),
                    .scope = json.at("scope"),
                    .optional = json.value("optional", false),
@@ -109,6 +115,10 @@ PmuTable parseTable(const Json& json, const std::string& id) {
     for (const auto& metric : json.at("recipes").items())
         for (const Json& recipe : metric.value().is_object() ? Json::array({metric.value()}) : metric.value())
             table.recipes[parseMetric(metric.key())].push_back(parseRecipe(recipe, table));
+    for (const Json& absent : json.value("absent", Json::array()))
+        for (const Metric metric : absent.at("metrics"))
+            if (!table.recipes.contains(metric))
+                table.absent[metric] = {absent.at("cause"), absent.at("why")};
     return table;
 }
 
@@ -117,14 +127,11 @@ Generation parseGeneration(const Json& json) {
                           .vendor = json.at("vendor"),
                           .family = json.value("family", 0U),
                           .tables = json.at("tables")};
-    allowOnly(json, "name note vendor family models steppings tables absent", generation.name);
+    allowOnly(json, "name vendor family models steppings tables", generation.name);
     for (const Json& models : json.at("models"))
         generation.models.push_back(parseRange(models.get<std::string>()));
     if (json.contains("steppings"))
         generation.steppings = parseRange(json.at("steppings").get<std::string>());
-    for (const Json& absent : json.value("absent", Json::array()))
-        for (const Metric metric : absent.at("metrics"))
-            generation.absent[metric] = {absent.at("cause"), absent.at("why")};
     return generation;
 }
 
@@ -147,36 +154,62 @@ bool Generation::matches(const CpuModel& cpu) const {
            std::ranges::any_of(models, [&](const auto& range) { return within(cpu.model, range); });
 }
 
+class Catalog::Tables {
+public:
+    explicit Tables(std::span<const EmbeddedFile> files) : files_(files) {}
+
+    const PmuTable& at(const std::string& id) {
+        const std::scoped_lock lock(mutex_);
+        auto known = tables_.find(id);
+        if (known == tables_.end())
+            known = tables_.emplace(id, parseTable(flatten(id, 0), id)).first;
+        return known->second;
+    }
+
+private:
+    Json flatten(const std::string& id, int depth) {
+        if (depth > 16)
+            reject(id, "extends itself");
+        const auto slash = id.find('/');
+        const auto file = id.substr(0, slash);
+        if (!documents_.contains(file))
+            documents_[file] = parseFile(files_, file);
+        const Json& table = documents_[file].at(id.substr(slash + 1));
+        const std::string base = table.value("extends", "");
+        Json flat = Json::object();
+        if (!base.empty())
+            flat = flatten(base.find('/') == std::string::npos ? file + "/" + base : base, depth + 1);
+        overlay(flat, table);
+        return flat;
+    }
+
+    std::span<const EmbeddedFile> files_;
+    std::mutex mutex_;
+    std::map<std::string, Json> documents_;
+    std::map<std::string, PmuTable> tables_;
+};
+
+Catalog::Catalog(std::span<const EmbeddedFile> files) : tables_(std::make_shared<Tables>(files)) {
+    const Json index = parseFile(files, "generations");
+    allowOnly(index, "generations unknownCpu everyCpu", "generations.json");
+    for (const Json& generation : index.at("generations"))
+        generations_.push_back(parseGeneration(generation));
+    index.at("unknownCpu").get_to(unknownCpuTables_);
+    index.at("everyCpu").get_to(everyCpuTables_);
+}
+
 Result<Catalog> Catalog::parse(std::span<const EmbeddedFile> files) {
     return catchJsonErrors("the event catalogue", [&] {
-        Catalog catalog;
-        Json tables = Json::object();
-        for (const EmbeddedFile& file : files) {
-            Json json = Json::parse(file.content);
-            allowOnly(json, "generations tables unknownCpu everyCpu", file.name);
-            for (const Json& generation : json["generations"])
-                catalog.generations_.push_back(parseGeneration(generation));
-            for (const auto& table : json["tables"].items())
-                if (!tables.emplace(table.key(), std::move(table.value())).second)
-                    reject(table.key(), "defined twice");
-            catalog.unknownCpuTables_ = json.value("unknownCpu", catalog.unknownCpuTables_);
-            catalog.everyCpuTables_ = json.value("everyCpu", catalog.everyCpuTables_);
-        }
-        const auto resolve = [&](const std::vector<std::string>& ids) {
-            for (const auto& id : ids)
-                if (!catalog.tables_.contains(id))
-                    catalog.tables_[id] = parseTable(flatten(tables, id), id);
-        };
-        resolve(catalog.unknownCpuTables_);
-        resolve(catalog.everyCpuTables_);
+        Catalog catalog(files);
+        std::ignore = catalog.tablesOf(nullptr);
         for (const Generation& generation : catalog.generations_)
-            resolve(generation.tables);
+            std::ignore = catalog.tablesOf(&generation);
         return catalog;
     });
 }
 
 const Result<Catalog>& Catalog::builtIn() {
-    static const auto catalog = parse(catalogFiles());
+    static const auto catalog = catchJsonErrors("the event catalogue", [] { return Catalog(catalogFiles()); });
     return catalog;
 }
 
@@ -189,7 +222,7 @@ std::vector<const PmuTable*> Catalog::tablesOf(const Generation* generation) con
     std::vector<const PmuTable*> tables;
     for (const auto* ids : {generation != nullptr ? &generation->tables : &unknownCpuTables_, &everyCpuTables_})
         for (const auto& id : *ids)
-            tables.push_back(&tables_.at(id));
+            tables.push_back(&tables_->at(id));
     return tables;
 }
 

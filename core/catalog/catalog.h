@@ -3,6 +3,8 @@
 #include "core/base/embedded_file.h"
 #include "core/plan/plan.h"
 
+#include <memory>
+
 namespace latscope {
 
 /// What a trial must see before an event is trusted.
@@ -51,7 +53,9 @@ struct Recipe {
 
 /// The events of one kind of PMU, and the metrics that they give.
 struct PmuTable {
-    std::string id;
+    std::string id;                ///< "FILE/NAME"
+    std::string vendor;            ///< if set, the table serves only this vendor's processors
+    std::string caveat;            ///< for the docs
     std::vector<std::string> pmus; ///< sysfs names; each also matches NAME_<digits>, and NAME* matches any ending
     Scope scope = Scope::Cpu;
     bool optional = false;                                   ///< a healthy machine may lack this PMU
@@ -59,8 +63,11 @@ struct PmuTable {
     std::uint32_t smtCounters = 0;                           ///< a lower limit that an erratum sets while SMT is on
     std::map<std::string, CatalogEvent, std::less<>> events; ///< "cycles" is the one that the NMI watchdog holds
     std::map<Metric, std::vector<Recipe>> recipes;           ///< the first that can be counted is used
+    std::map<Metric, Refusal> absent;                        ///< why a metric that one might expect has no recipe
 
     [[nodiscard]] bool matches(std::string_view pmu) const;
+    /// A core's own counters, as against the kernel's software events and free-running registers.
+    [[nodiscard]] bool isCore() const { return scope == Scope::Cpu && counters != 0; }
 };
 
 struct Generation {
@@ -69,8 +76,7 @@ struct Generation {
     std::uint32_t family = 0;
     std::vector<std::pair<std::uint32_t, std::uint32_t>> models; ///< inclusive ranges
     std::pair<std::uint32_t, std::uint32_t> steppings{0, ~0U};
-    std::vector<std::string> tables;  ///< where two give a metric for the same CPUs, the first wins
-    std::map<Metric, Refusal> absent; ///< why a metric has no recipe, where the processor does have events for it
+    std::vector<std::string> tables; ///< where two give a metric for the same CPUs, the first wins
 
     [[nodiscard]] bool matches(const CpuModel& cpu) const;
 };
@@ -78,7 +84,9 @@ struct Generation {
 /// The contents of resources/catalog, whose README describes the files.
 class Catalog {
 public:
+    /// Reads and checks every table that a processor can use.
     static Result<Catalog> parse(std::span<const EmbeddedFile> files);
+    /// Reads only the list of generations, and each table when it is first asked for: a helper needs but a few.
     static const Result<Catalog>& builtIn();
 
     [[nodiscard]] const std::vector<Generation>& generations() const { return generations_; }
@@ -88,10 +96,16 @@ public:
     [[nodiscard]] std::vector<const PmuTable*> tablesOf(const Generation* generation) const;
 
 private:
+    class Tables;
+    explicit Catalog(std::span<const EmbeddedFile> files);
+
     std::vector<Generation> generations_;
     std::vector<std::string> unknownCpuTables_;
     std::vector<std::string> everyCpuTables_;
-    std::map<std::string, PmuTable, std::less<>> tables_;
+    std::shared_ptr<Tables> tables_;
 };
+
+/// The files of resources/catalog.
+std::span<const EmbeddedFile> catalogFiles();
 
 } // namespace latscope

@@ -5,8 +5,9 @@
 namespace latscope {
 namespace {
 
-bool isLocalOrRemote(Metric metric) {
-    return metric == Metric::LlcMissLocalLatency || metric == Metric::LlcMissRemoteLatency;
+bool splitsByMemoryNode(Metric metric) {
+    return metric == Metric::LlcMissLocalLatency || metric == Metric::LlcMissRemoteLatency ||
+           metric == Metric::LlcMissCxlLatency;
 }
 
 /// When the interval is too short for every group to get its turns, metrics go in this order.
@@ -18,7 +19,7 @@ std::vector<Metric> sheddingOrder() {
     };
     const auto inGroup = [](MetricGroup group) { return [=](Metric metric) { return infoOf(metric).group == group; }; };
     addBackwards(inGroup(MetricGroup::Io));
-    addBackwards([](Metric metric) { return isLocalOrRemote(metric) || metric == Metric::LlcMissCxlLatency; });
+    addBackwards(splitsByMemoryNode);
     addBackwards(inGroup(MetricGroup::Cache));
     addBackwards(inGroup(MetricGroup::Stalls));
     return order;
@@ -43,18 +44,20 @@ public:
     Planner(const Machine& machine, const PmuInventory& pmus, const Catalog& catalog, const Request& request,
             const Limits& limits)
         : machine_(machine), pmus_(pmus), request_(request), limits_(limits), generation_(catalog.find(machine.model)),
-          socketCount_(machine.sockets().size()) {
-        auto tables = catalog.tablesOf(generation_);
+          oneNode_(machine.sockets().size() == 1 && machine.nodes.size() <= 1), tables_(catalog.tablesOf(generation_)) {
+        std::erase_if(tables_, [&](const PmuTable* table) {
+            return !table->vendor.empty() && table->vendor != machine.model.vendor;
+        });
         if (request.process) {
             // The core PMU's own clock goes first, since a process on a hybrid machine has one for each kind of core.
-            std::ranges::stable_partition(tables, [](const PmuTable* table) { return table->counters != 0; });
-            for (const PmuTable* table : tables)
+            std::ranges::stable_partition(tables_, &PmuTable::isCore);
+            for (const PmuTable* table : tables_)
                 if (table->scope == Scope::Cpu)
                     addProviders(*table, Scope::Process);
         }
         // The kernel serves CPU-wide groups before a process's, which would then never get a counter.
-        for (const PmuTable* table : tables)
-            if (!request.process || table->scope != Scope::Cpu || table->counters == 0)
+        for (const PmuTable* table : tables_)
+            if (!request.process || !table->isCore())
                 addProviders(*table, table->scope);
     }
 
@@ -79,36 +82,67 @@ public:
     }
 
 private:
-    void addProviders(const PmuTable& table, Scope scope) {
+    [[nodiscard]] bool listsPmuOf(const PmuTable& table) const {
+        return std::ranges::any_of(pmus_.pmus, [&](const Pmu& pmu) { return table.matches(pmu.name); });
+    }
+
+    [[nodiscard]] bool listsCorePmu() const {
+        return std::ranges::any_of(tables_,
+                                   [&](const PmuTable* table) { return table->isCore() && listsPmuOf(*table); });
+    }
+
+    /// A PMU belongs to the first table that matches it, so that one budget covers all of its events.
+    [[nodiscard]] std::vector<const Pmu*> boxesOf(const PmuTable& table) const {
         std::vector<const Pmu*> boxes;
-        for (const Pmu& pmu : pmus_.pmus)
-            if (table.matches(pmu.name))
+        for (const Pmu& pmu : pmus_.pmus) {
+            const auto owner = std::ranges::find_if(tables_, [&](const auto* some) { return some->matches(pmu.name); });
+            if (owner != tables_.end() && *owner == &table)
                 boxes.push_back(&pmu);
-        if (boxes.empty()) {
-            for (const auto& [metric, recipes] : table.recipes)
-                if (!table.optional || !refusals_.contains(metric))
-                    refuse(metric, missingPmu(table), table.optional);
-        } else if (table.scope != Scope::Cpu) {
-            providers_.emplace_back(table, boxes, scope, machine_, false, limits_);
-        } else {
+        }
+        return boxes;
+    }
+
+    void addProviders(const PmuTable& table, Scope scope) {
+        const auto boxes = boxesOf(table);
+        if (table.scope == Scope::Cpu) {
             for (const Pmu* pmu : boxes)
                 providers_.emplace_back(table, std::vector{pmu}, scope, machine_, pmus_.nmiWatchdog, limits_);
+        } else if (!boxes.empty()) {
+            providers_.emplace_back(table, boxes, scope, machine_, false, limits_);
         }
+        if (boxes.empty() && isMissed(table)) {
+            const auto why = missingPmu(table);
+            for (const auto& [metric, recipes] : table.recipes)
+                refuse(metric, why, table.optional);
+        }
+    }
+
+    /// A kind of core that this part lacks, or another architecture's table, is no fault of the kernel's.
+    [[nodiscard]] bool isMissed(const PmuTable& missing) const {
+        if (generation_ == nullptr)
+            return !listsCorePmu();
+        return !missing.optional || !missing.isCore() || std::ranges::none_of(tables_, [&](const PmuTable* table) {
+            return table->isCore() && !table->optional && listsPmuOf(*table);
+        });
     }
 
     [[nodiscard]] Refusal missingPmu(const PmuTable& table) const {
         const auto detail = fmt::format("the kernel lists no {} PMU", table.pmus.front());
         if (pmus_.find("software") == nullptr)
             return {Cause::NoPerf, detail};
+        if (machine_.virtualized && table.scope != Scope::Cpu)
+            return {Cause::NoUncoreInVm, detail};
         if (machine_.virtualized)
-            return {table.scope == Scope::Cpu ? Cause::NoVpmu : Cause::NoUncoreInVm, detail};
+            return {listsCorePmu() ? Cause::PartialVpmu : Cause::NoVpmu, detail};
         const auto lists = [&](std::string_view prefix) {
             return std::ranges::any_of(pmus_.pmus, [&](const Pmu& pmu) { return pmu.name.starts_with(prefix); });
         };
-        // The driver falls back on numbered types for a processor that it does not know.
-        if (table.scope == Scope::Cpu || lists("uncore_type_"))
+        // The uncore driver falls back on numbered types for a processor that it does not know.
+        if (table.scope == Scope::Cpu || lists("uncore_type_") || std::ranges::any_of(pmus_.pmus, lacksModelSupport))
             return {Cause::KernelTooOld, detail};
-        return {lists("uncore_") ? Cause::FirmwareHidesDevice : Cause::DriverNotLoaded, detail};
+        return {lists("uncore_") || lists("amd_df") || lists("amd_l3") ? Cause::FirmwareHidesDevice
+                                                                       : Cause::DriverNotLoaded,
+                detail};
     }
 
     /// Keeps the most useful reason: one that permission would lift, else the first from a PMU that should be there.
@@ -131,7 +165,7 @@ private:
     }
 
     void choose(Metric metric) {
-        if (isLocalOrRemote(metric) && socketCount_ == 1 && machine_.nodes.size() <= 1)
+        if (splitsByMemoryNode(metric) && oneNode_)
             return;
         for (Provider& provider : providers_) {
             if (!provider.table().recipes.contains(metric) || covered(metric, provider) ||
@@ -172,9 +206,13 @@ private:
     }
 
     void shed(Provider& provider) {
-        for (const Metric metric : sheddingOrder())
-            if (provider.chosen().contains(metric) && !provider.keepsUpWith(request_.interval))
-                drop(provider, metric, {Cause::IntervalTooShort});
+        for (const Metric metric : sheddingOrder()) {
+            if (!provider.chosen().contains(metric))
+                continue;
+            if (provider.keepsUpWith(request_.interval))
+                return;
+            drop(provider, metric, {Cause::IntervalTooShort});
+        }
     }
 
     void drop(Provider& provider, Metric metric, const Refusal& why) {
@@ -222,16 +260,22 @@ private:
     [[nodiscard]] Refusal whyAbsent(Metric metric) const {
         if (const auto dropped = dropped_.find(metric); dropped != dropped_.end())
             return dropped->second;
-        if (const auto refused = refusals_.find(metric); refused != refusals_.end())
-            return refused->second.second;
+        if (const auto refused = refusals_.find(metric); refused != refusals_.end()) {
+            Refusal why = refused->second.second;
+            // The msr PMU is there even in a guest that has no counters at all.
+            if (why.cause == Cause::PartialVpmu && !listsCorePmu())
+                why.cause = Cause::NoVpmu;
+            return why;
+        }
         if (metric == Metric::DdrTotalBandwidth)
             return whyAbsent(Metric::DdrReadBandwidth);
-        if (isLocalOrRemote(metric) && socketCount_ == 1 && machine_.nodes.size() <= 1)
+        if (splitsByMemoryNode(metric) && oneNode_)
             return {Cause::OneSocket};
         if (generation_ == nullptr)
             return whyAbsentOnUnknownCpu(metric);
-        if (const auto stated = generation_->absent.find(metric); stated != generation_->absent.end())
-            return stated->second;
+        for (const PmuTable* table : tables_)
+            if (const auto stated = table->absent.find(metric); stated != table->absent.end())
+                return stated->second;
         if (infoOf(metric).key.starts_with("pmm_"))
             return {Cause::NoPmm, fmt::format("{} takes no persistent memory", generation_->name)};
         return {Cause::CpuLacksEvent, fmt::format("{} lists no event for it", generation_->name)};
@@ -253,7 +297,8 @@ private:
     const Request& request_;
     const Limits& limits_;
     const Generation* generation_;
-    std::size_t socketCount_;
+    bool oneNode_;
+    std::vector<const PmuTable*> tables_;
     std::vector<Provider> providers_;
     std::map<Metric, std::pair<int, Refusal>> refusals_;
     std::map<Metric, Refusal> dropped_;

@@ -40,7 +40,7 @@ std::variant<Candidate, Refusal> Provider::encode(const CatalogEvent& entry) con
     if (!config)
         return Refusal{Cause::KernelTooOld, config.error().message};
     // A driver that does not know the model lets an event onto counters where it counts nothing.
-    if (pmu.driver.starts_with("generic") && entry.counters != ~0U && entry.counters != 0)
+    if (lacksModelSupport(pmu) && entry.counters != ~0U && entry.counters != 0)
         return Refusal{Cause::KernelTooOld, fmt::format("the kernel drives this processor as {}", pmu.driver)};
     if (const auto refused = limits_.refusedEvents.find(entry.name); refused != limits_.refusedEvents.end())
         return refused->second;

@@ -4,6 +4,11 @@
 
 namespace latscope {
 
+/// Whether the kernel drives a core PMU by its architectural features alone.
+inline bool lacksModelSupport(const Pmu& pmu) {
+    return pmu.driver.starts_with("generic");
+}
+
 /// A catalogue table matched with the PMUs that it describes: what becomes one bank.
 class Provider {
 public:
