@@ -1,0 +1,168 @@
+#include "app/cli/capture_runner.h"
+#include "app/cli/subcommand.h"
+#include "core/doctor/diagnose.h"
+#include "core/doctor/fleet.h"
+#include "core/output/text_output.h"
+#include "core/verify/verify.h"
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+namespace latscope {
+namespace {
+
+constexpr int exitUntested = 3;
+
+Result<Report> readReportFile(const Path& path) {
+    std::ifstream file(path, std::ios::binary);
+    std::string text;
+    for (std::array<char, 1 << 16> chunk; file && text.size() <= maxReportBytes;) {
+        file.read(chunk.data(), chunk.size());
+        text.append(chunk.data(), std::size_t(file.gcount()));
+    }
+    if (!file.is_open() || file.bad())
+        return systemFailure("cannot read " + toText(path));
+    auto report = reportFromJson(text);
+    if (!report)
+        return failure("{}: {}; --merge reads the output of 'latscope-cli doctor --format json'", toText(path),
+                       report.error().message);
+    return report;
+}
+
+class DoctorCommand : public Subcommand {
+public:
+    Usage usage() override {
+        std::vector<std::string> capabilities;
+        for (const auto capability : allOf<Capability>())
+            capabilities.emplace_back(nameOf(capability));
+        const auto addReport = [this](std::string_view name) -> Result<void> {
+            reports_.push_back(toPath(name));
+            return {};
+        };
+        auto sysroot = pathOption("--sysroot", "Predict from a copy of a machine's sys/ and proc/", sysroot_);
+        sysroot.valueName = "DIR";
+        return {
+            .name = "doctor",
+            .summary = "Say what this machine can measure, why not the rest, and what to do",
+            .options = {enumOption("--format", "markdown suits a bug report (default: table)", format_),
+                        {"--require", "CAPABILITY", "Exit with 1 if it is missing, and with 3 if it is untested",
+                         [this](std::string_view text) { return require(text); }, capabilities, true},
+                        flagOption("--verify", "Check the counters against timed pointer chases", verify_),
+                        enumOption("--elevate", "Whether to ask for a password (default: never)", elevate_),
+                        sysroot,
+                        {"--merge", "REPORT.json...", "Tabulate JSON reports by instance type", addReport, {}, true}},
+            .footer = fmt::format("Capabilities: {}", fmt::join(capabilities, ", "))};
+    }
+
+    Result<int> run() override {
+        if (!reports_.empty() && !sysroot_.empty())
+            return usageFailure("give --merge or --sysroot, not both");
+        if ((!reports_.empty() || !sysroot_.empty()) && (verify_ || elevate_ != Elevate::Never))
+            return usageFailure("--verify and --elevate are for the running machine, not for --merge or --sysroot");
+        return reports_.empty() ? examine() : merge();
+    }
+
+private:
+    Result<void> require(std::string_view list) {
+        auto lower = toLower(list);
+        std::ranges::replace(lower, '-', '_');
+        const auto words = split(lower, ", ");
+        if (words.empty())
+            return failure("name a capability, such as core_counters");
+        for (const auto word : words) {
+            const auto capability = fromName<Capability>(word);
+            if (!capability)
+                return failure("'{}' is not one of {}", word, fmt::join(namesOf(Capability{}), ", "));
+            required_.insert(*capability);
+        }
+        return {};
+    }
+
+    [[nodiscard]] Result<Report> examineCopy() const {
+        const auto machine = discoverMachine(sysroot_);
+        LATSCOPE_TRY(machine);
+        return predict(*machine, gatherEvidence(sysroot_));
+    }
+
+    [[nodiscard]] Result<Report> examineRunning() const {
+        TrialOptions options{.capture = {.elevate = elevate_, .prompt = terminalPrompt()}};
+        options.onNotice = [](const Notice& notice) {
+            fmt::print(stderr, "latscope-cli doctor: {}\n", printable(notice.message));
+        };
+        const auto plan = runTrial(options);
+        LATSCOPE_TRY(plan);
+        Report report = diagnose(*plan, gatherEvidence());
+        if (!verify_)
+            return report;
+        // Permission that was just refused, or that would unlock nothing, is not asked for again.
+        if (report.find(Capability::CoreCounters)->status() != Status::Available)
+            options.capture.elevate = Elevate::Never;
+        auto verification = verifyThisMachine(options);
+        LATSCOPE_TRY(verification);
+        report.verification = std::move(*verification);
+        return report;
+    }
+
+    Result<int> examine() {
+        const auto report = sysroot_.empty() ? examineRunning() : examineCopy();
+        LATSCOPE_TRY(report);
+        LATSCOPE_TRY(print(renderReport(*report, format_, width())));
+        return checkRequirements([&](Capability capability) {
+            const Finding& finding = *report->find(capability);
+            return std::pair(finding.status(), finding.reason());
+        });
+    }
+
+    Result<int> merge() {
+        Fleet fleet;
+        for (const Path& path : reports_) {
+            const auto report = readReportFile(path);
+            LATSCOPE_TRY(report);
+            fleet.add(*report);
+        }
+        LATSCOPE_TRY(print(fleet.render(format_, output_.terminal() ? width() : std::string::npos)));
+        return checkRequirements(
+            [&](Capability capability) { return std::pair(fleet.worst(capability), "at least one report says so"); });
+    }
+
+    /// A reader that has gone must not turn a failed --require into success.
+    Result<void> print(std::string_view text) {
+        auto written = output_.write(text);
+        return !written && written.error().code == std::errc::broken_pipe ? Result<void>{} : written;
+    }
+
+    template <class Lookup>
+    [[nodiscard]] int checkRequirements(Lookup statusAndReason) const {
+        int exitStatus = 0;
+        for (const Capability capability : required_) {
+            const auto [status, reason] = statusAndReason(capability);
+            if (status == Status::Available)
+                continue;
+            const bool untested = status == Status::Untested;
+            fmt::print(stderr, "latscope-cli doctor: {} is {}: {}\n", nameOf(capability),
+                       untested ? "untested" : "missing", reason);
+            exitStatus = untested && exitStatus != exitFailed ? exitUntested : exitFailed;
+        }
+        return exitStatus;
+    }
+
+    [[nodiscard]] std::size_t width() const {
+        constexpr std::size_t widestProse = 110;
+        const auto columns = output_.terminal().value_or(TerminalSize{.columns = 100}).columns;
+        return reports_.empty() ? std::min(columns, widestProse) : columns;
+    }
+
+    ReportFormat format_ = ReportFormat::Table;
+    Elevate elevate_ = Elevate::Never;
+    bool verify_ = false;
+    Path sysroot_;
+    std::vector<Path> reports_;
+    std::set<Capability> required_;
+    TextOutput output_;
+};
+
+const Registered<DoctorCommand> doctorCommand;
+
+} // namespace
+} // namespace latscope

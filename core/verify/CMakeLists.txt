@@ -1,0 +1,1 @@
+latscope_library(verify latscope::doctor latscope::chase latscope::metrics)
