@@ -20,6 +20,15 @@ struct TimeRange {
         const Duration middle = start + (end - start) / 2;
         return from <= middle && middle < to;
     }
+    [[nodiscard]] bool overlaps(TimeRange other) const { return from < other.to && other.from < to; }
+    [[nodiscard]] bool covers(TimeRange other) const { return from <= other.from && other.to <= to; }
+    [[nodiscard]] TimeRange within(TimeRange other) const {
+        return {std::max(from, other.from), std::min(to, other.to)};
+    }
+    /// 0 at its start and 1 at its end.
+    [[nodiscard]] double shareBefore(Duration time) const {
+        return toSeconds(time - from) / toSeconds(std::max(length(), 1ns));
+    }
     bool operator==(const TimeRange&) const = default;
 };
 

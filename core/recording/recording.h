@@ -5,6 +5,7 @@
 
 namespace latscope {
 
+class Database;
 class Unwritten;
 struct Tile;
 struct TileKey;
@@ -19,7 +20,7 @@ public:
     Recording& operator=(Recording&&) noexcept;
     ~Recording();
 
-    /// Another handle with the same contents, which may move to another thread.
+    /// Another handle, freshly refreshed, which may move to another thread.
     [[nodiscard]] Result<Recording> clone() const;
 
     [[nodiscard]] const Path& path() const;
@@ -55,20 +56,19 @@ public:
 
     // For core/history.
 
-    /// The first of the segment's intervals whose middle is at or after `time`; `segment.last` if none is.
-    Result<SampleNumber> intervalAt(const Segment& segment, Duration time);
-    /// As intervalAt(), without decoding: a sample at or before `time`, and one at or after it.
-    Result<std::pair<SampleNumber, SampleNumber>> samplesAround(const Segment& segment, Duration time);
-    /// Valid until the next call.
+    /// Valid until the next call. Null if a spool has dropped it since the last refresh().
     Result<const Sample*> sample(const Segment& segment, SampleNumber number);
     /// Nothing if the file does not hold that tile.
     Result<std::optional<Tile>> storedTile(const TileKey& key, std::size_t rows);
+    /// The error for contents that cannot be right.
+    [[nodiscard]] Error damaged(std::string_view what) const;
 
 private:
     friend class Spool;
     struct State;
     explicit Recording(std::unique_ptr<State> state);
     static Result<Recording> open(const Path& path, std::shared_ptr<const Unwritten> unwritten);
+    Result<void> edit(const std::function<Result<void>(Database&)>& change);
 
     std::unique_ptr<State> state_;
 };

@@ -42,7 +42,7 @@ struct Leftover {
     std::uint64_t bytes = 0;
 };
 
-/// Newest first. It deletes those that hold no interval, and the older ones that bring the total past `keepBytes`.
+/// Newest first. It deletes those that hold no interval, and any but the newest that bring the total past `keepBytes`.
 std::vector<Leftover> findLeftovers(const Path& directory = spoolDirectory(), std::uint64_t keepBytes = spoolCapBytes);
 
 /// Deletes a recording with its side files.

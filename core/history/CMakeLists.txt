@@ -1,0 +1,1 @@
+latscope_library(history latscope::recording)
