@@ -202,7 +202,8 @@ Result<void> History::query(const Query& query, Grid& grid) {
                     filler.add(tile, bucket);
                 return {};
             };
-            TileWalk walk{*state_, segment, picks.sheet, grid.range, grid.columns == 1 ? TileWalk::exactly : level, fill};
+            TileWalk walk{*state_, segment, picks.sheet, grid.range, grid.columns == 1 ? TileWalk::exactly : level,
+                          fill};
             LATSCOPE_TRY(walk.run());
             filler.flush();
         }
@@ -241,7 +242,8 @@ Result<void> History::scan(std::span<const Series> series, TimeRange range, cons
             visit(time, lost, cells);
     };
     for (const Segment& segment : contents().segments) {
-        const auto picks = range.overlaps(segment.time) ? pickRows(state_->layoutOf(segment), series) : std::vector<Picks>();
+        const auto picks =
+            range.overlaps(segment.time) ? pickRows(state_->layoutOf(segment), series) : std::vector<Picks>();
         if (picks.empty())
             continue;
         std::vector<Cell> cells(series.size());

@@ -25,7 +25,8 @@ Result<TileSource::TilePointer> TileSource::tile(const Segment& segment, TileSpa
     const Key key{first, span.level, sheet};
     if (const auto cached = index_.find(key); cached != index_.end()) {
         entries_.splice(entries_.begin(), entries_, cached->second);
-        if (const TilePointer& tile = cached->second->second; tile->full() || SampleNumber(tile->buckets()) == last - first)
+        if (const TilePointer& tile = cached->second->second;
+            tile->full() || SampleNumber(tile->buckets()) == last - first)
             return tile;
     }
     if (span.liesIn(segment)) {

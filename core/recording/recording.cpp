@@ -39,8 +39,8 @@ struct Recording::State {
             stored = contents.segments.empty() ? 0 : contents.segments.back().last + 1;
         }
         waiting = std::move(newest);
-        if (!contents.segments.empty() && waiting.origin == contents.segments.back().origin && waiting.first == stored &&
-            !waiting.samples.empty()) {
+        if (!contents.segments.empty() && waiting.origin == contents.segments.back().origin &&
+            waiting.first == stored && !waiting.samples.empty()) {
             contents.segments.back().last = waiting.end() - 1;
             contents.segments.back().time.to = contents.extent.to = waiting.samples.back()->time;
             contents.lostSamples = waiting.lostSoFar;
@@ -71,10 +71,11 @@ struct Recording::State {
         LATSCOPE_TRY(copy);
         LATSCOPE_TRY(copy->run("PRAGMA journal_mode = MEMORY"));
         Database& source = reader().database();
-        LATSCOPE_TRY(source.read([&]() -> Result<void> {
+        const auto read = source.read([&]() -> Result<void> {
             LATSCOPE_TRY(update());
             return source.copyTo(*copy, [&](double done) { return reportProgress(progress, done); });
-        }));
+        });
+        LATSCOPE_TRY(read);
         if (Packer packer; !waiting.samples.empty())
             LATSCOPE_TRY(insertBlock(*copy, packer, waiting, *contents.plan()));
         return finishTables(*copy, waiting.end());
@@ -127,12 +128,13 @@ const Contents& Recording::contents() const {
 
 Result<bool> Recording::refresh() {
     bool changed = false;
-    LATSCOPE_TRY(state_->reader().database().read([&]() -> Result<void> {
+    const auto read = state_->reader().database().read([&]() -> Result<void> {
         const auto updated = state_->update();
         LATSCOPE_TRY(updated);
         changed = *updated;
         return {};
-    }));
+    });
+    LATSCOPE_TRY(read);
     return changed;
 }
 
@@ -170,7 +172,8 @@ Duration Recording::now() const {
     if (contents().segments.empty())
         return {};
     // Going by the newest sample keeps out any earlier step of the wall clock.
-    const auto elapsed = std::clamp<std::chrono::milliseconds>(wallNow() - state_->reader().latestOrigin(), 0ms, 876'000h);
+    const auto elapsed =
+        std::clamp<std::chrono::milliseconds>(wallNow() - state_->reader().latestOrigin(), 0ms, 876'000h);
     return std::max<Duration>(elapsed, contents().extent.to);
 }
 

@@ -10,8 +10,7 @@ constexpr std::uint32_t applicationId = 0x4c415453; // "LATS"
 constexpr auto tableDefinitions =
     names("CREATE TABLE properties(kind TEXT, name TEXT, value TEXT)",
           "CREATE TABLE markers(time_ns INTEGER, kind TEXT, text TEXT)",
-          "CREATE TABLE attachments(name TEXT, data BLOB)",
-          "CREATE TABLE plans(origin INTEGER PRIMARY KEY, data BLOB)",
+          "CREATE TABLE attachments(name TEXT, data BLOB)", "CREATE TABLE plans(origin INTEGER PRIMARY KEY, data BLOB)",
           "CREATE TABLE blocks(first INTEGER PRIMARY KEY, data BLOB)",
           "CREATE TABLE tiles(last INTEGER, level INTEGER, sheet TEXT, data BLOB)",
           "CREATE INDEX tile_keys ON tiles(last, level, sheet)");
@@ -93,13 +92,14 @@ Result<Database> createTables(const Path& path, const RecordingInfo& info) {
     // A journal on disk, left by a crash, would keep a read-only reader out.
     for (const auto* sql : {"PRAGMA journal_mode = MEMORY", "PRAGMA synchronous = OFF", "PRAGMA secure_delete = OFF"})
         LATSCOPE_TRY(database->run(sql));
-    LATSCOPE_TRY(database->write([&]() -> Result<void> {
+    const auto written = database->write([&]() -> Result<void> {
         LATSCOPE_TRY(database->run(fmt::format("PRAGMA application_id = {}", applicationId)));
         LATSCOPE_TRY(database->run(fmt::format("PRAGMA user_version = {}", recordingFormatVersion)));
         for (const auto definition : tableDefinitions)
             LATSCOPE_TRY(database->run(definition));
         return insertInfo(*database, info);
-    }));
+    });
+    LATSCOPE_TRY(written);
     for (const auto* sql : {"PRAGMA journal_mode = WAL", "PRAGMA synchronous = NORMAL",
                             "PRAGMA journal_size_limit = 16777216", "SELECT 1 FROM plans"})
         LATSCOPE_TRY(database->run(sql));
@@ -150,10 +150,11 @@ Result<void> insertAttachment(Database& database, std::string_view name, std::st
 }
 
 Result<void> finishTables(Database& database, SampleNumber samples) {
-    LATSCOPE_TRY(database.write([&]() -> Result<void> {
+    const auto written = database.write([&]() -> Result<void> {
         LATSCOPE_TRY(database.run("DELETE FROM properties WHERE kind = 'recording' AND name = 'samples'"));
         return insertProperty(database, "recording", "samples", std::to_string(samples));
-    }));
+    });
+    LATSCOPE_TRY(written);
     LATSCOPE_TRY(database.run("PRAGMA wal_checkpoint(TRUNCATE)"));
     leaveWriteAheadMode(database);
     return {};

@@ -33,7 +33,8 @@ std::optional<std::string> powerSourceSetting(const Path& supplies) {
     std::optional<std::string> source;
     for (const auto& name : listDirectory(supplies)) {
         // A mouse has a battery too.
-        if (readSmallFile(supplies / name / "type") != "Battery" || readSmallFile(supplies / name / "scope") == "Device")
+        if (readSmallFile(supplies / name / "type") != "Battery" ||
+            readSmallFile(supplies / name / "scope") == "Device")
             continue;
         if (readSmallFile(supplies / name / "status") == "Discharging")
             return "battery";

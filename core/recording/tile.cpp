@@ -50,7 +50,8 @@ void Sums::merge(std::size_t at, const Sums& other, std::size_t otherAt, std::si
     combineInto(sum.data() + at, other.sum.data() + otherAt, count, std::plus());
     combineInto(weight.data() + at, other.weight.data() + otherAt, count, std::plus());
     combineInto(minimum.data() + at, other.minimum.data() + otherAt, count, lesser);
-    combineInto(maximum.data() + at, other.maximum.data() + otherAt, count, [](float a, float b) { return b > a ? b : a; });
+    combineInto(maximum.data() + at, other.maximum.data() + otherAt, count,
+                [](float a, float b) { return b > a ? b : a; });
     combineInto(gaps.data() + at, other.gaps.data() + otherAt, count, lesser);
 }
 

@@ -8,7 +8,8 @@ namespace latscope {
 namespace {
 
 // The stored numbers of the gaps are those of the enum.
-static_assert(namesOf(Gap{}) == names("none", "low_traffic", "not_scheduled", "not_sampled", "counter_glitch", "offline"),
+static_assert(namesOf(Gap{}) ==
+                  names("none", "low_traffic", "not_scheduled", "not_sampled", "counter_glitch", "offline"),
               "a change here is a change of the recording format");
 
 /// Byte by byte, so that the signs and exponents, which repeat, lie together.
@@ -100,7 +101,8 @@ std::optional<Tile> decodeTile(std::string_view bytes, const TileKey& key, std::
     ByteReader reader(bytes.substr(heading.size()));
     Tile tile(rows);
     const auto count = tileBuckets * rows;
-    if (!readBucketTimes(reader, tile) || reader.rest().size() != count * (1 + (key.level == 0 ? 2 : 4) * sizeof(float)))
+    if (!readBucketTimes(reader, tile) ||
+        reader.rest().size() != count * (1 + (key.level == 0 ? 2 : 4) * sizeof(float)))
         return std::nullopt;
 
     bytes = reader.rest();

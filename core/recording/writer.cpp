@@ -79,7 +79,7 @@ public:
         const Block& block = unwritten->block();
         if (block.samples.empty())
             return {};
-        LATSCOPE_TRY(database.write([&]() -> Result<void> {
+        const auto written = database.write([&]() -> Result<void> {
             LATSCOPE_TRY(keepUnderCap());
             if (block.first == block.origin)
                 LATSCOPE_TRY(insertPlan());
@@ -87,7 +87,8 @@ public:
                 LATSCOPE_TRY(database.run("INSERT INTO tiles VALUES(?, ?, ?, ?)",
                                           {key.last, std::int64_t{key.level}, key.sheet, Database::Blob{bytes}}));
             return insertBlock(database, packer_, block, plan_);
-        }));
+        });
+        LATSCOPE_TRY(written);
         tiles_.clear();
         unwritten->startBlock(block.origin);
         return {};
