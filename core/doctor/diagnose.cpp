@@ -32,9 +32,8 @@ std::string withoutPaths(std::string_view detail) {
 
 Plan predictionFor(Machine machine, const Evidence& evidence, const Platform& platform) {
     machine.virtualized = platform.hypervisor.has_value();
-    const auto& catalog = Catalog::builtIn();
-    // A catalogue that does not load has already failed the capture, with its own message.
-    return planCounters(machine, evidence.inventory, catalog ? *catalog : Catalog(), trialRequest()).plan;
+    // The catalogue is compiled in and tested, so a fault in it is a bug and not an outcome.
+    return planCounters(machine, evidence.inventory, *Catalog::builtIn(), trialRequest()).plan;
 }
 
 class Diagnosis {
@@ -161,6 +160,15 @@ Report diagnose(const Plan& plan, const Evidence& evidence) {
 
 Report predict(const Machine& machine, const Evidence& evidence) {
     return Diagnosis(machine, nullptr, evidence).report();
+}
+
+void keepAuthorisedFindings(Report& fresh, const Report& earlier) {
+    for (Finding& finding : fresh.findings) {
+        // What was not even expected then, such as a PMU whose driver has since been loaded, was never tried.
+        const Finding* known = earlier.find(finding.capability);
+        if (!finding.available && known != nullptr && known->available && known->expected)
+            finding = *known;
+    }
 }
 
 Request trialRequest() {

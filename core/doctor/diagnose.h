@@ -12,6 +12,9 @@ Report diagnose(const Plan& plan, const Evidence& evidence);
 /// The same without a trial, so nothing is known to work. This is what --sysroot gives.
 Report predict(const Machine& machine, const Evidence& evidence);
 
+/// Fills what `fresh` could not try for want of permission with what an earlier, authorised trial found.
+void keepAuthorisedFindings(Report& fresh, const Report& earlier);
+
 /// Every group of counters, at an interval that gives them all their turns.
 Request trialRequest();
 
