@@ -10,10 +10,10 @@ namespace {
 
 /// A file for each host, since a cluster shares its home directories. FNV-1a keeps the name the same in every build.
 Result<Path> keptResultsPath() {
-    const auto directory = keptResultsDirectory();
+    const auto directory = bench::keptResultsDirectory();
     LATSCOPE_TRY(directory);
     std::uint64_t hash = 0xcbf29ce484222325;
-    for (const unsigned char byte : hostIdentity())
+    for (const unsigned char byte : bench::hostIdentity())
         hash = (hash ^ byte) * 0x100000001b3;
     return *directory / fmt::format("machine-{:016x}.json", hash);
 }

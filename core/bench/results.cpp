@@ -10,9 +10,14 @@ std::string_view titleOf(Traffic traffic) {
     return names("Reads", "2 reads : 1 write").at(raw(traffic));
 }
 
+BenchResults BenchResults::only(Benchmark benchmark) const {
+    const auto keep = [&](Benchmark which, const auto& result) { return which == benchmark ? result : std::nullopt; };
+    return {machine, keep(Benchmark::Ladder, ladder), keep(Benchmark::Numa, numa),
+            keep(Benchmark::CoreToCore, coreToCore), keep(Benchmark::Loaded, loaded)};
+}
+
 const Conditions* BenchResults::conditionsOf(Benchmark benchmark) const {
-    const auto of = [](const auto& result) { return result ? &result->conditions : nullptr; };
-    return std::array{of(ladder), of(numa), of(coreToCore), of(loaded)}.at(raw(benchmark));
+    return visit(benchmark, [](const auto& result) { return result ? &result->conditions : nullptr; });
 }
 
 std::span<const LadderLevel> BenchResults::levels() const {

@@ -149,6 +149,21 @@ struct BenchResults {
     std::optional<CoreToCore> coreToCore;
     std::optional<LoadedLatency> loaded;
 
+    /// Calls `use` with the optional member for that benchmark.
+    template <class Use>
+    auto visit(Benchmark benchmark, Use use) const {
+        switch (benchmark) {
+        case Benchmark::Ladder: return use(ladder);
+        case Benchmark::Numa: return use(numa);
+        case Benchmark::CoreToCore: return use(coreToCore);
+        case Benchmark::Loaded: break;
+        }
+        return use(loaded);
+    }
+
+    /// These results without those of the other benchmarks.
+    [[nodiscard]] BenchResults only(Benchmark benchmark) const;
+
     /// Null if that benchmark has not run.
     [[nodiscard]] const Conditions* conditionsOf(Benchmark benchmark) const;
     [[nodiscard]] bool empty() const { return !ladder && !numa && !coreToCore && !loaded; }

@@ -93,18 +93,11 @@ Json describe(const LoadedLatency& loaded) {
 }
 
 Json describe(const BenchResults& results, Benchmark benchmark) {
-    const auto whole = [](const auto& result) {
+    return results.visit(benchmark, [](const auto& result) {
         Json json = describe(result.value());
         json.update(describe(result->conditions));
         return json;
-    };
-    switch (benchmark) {
-    case Benchmark::Ladder: return whole(results.ladder);
-    case Benchmark::Numa: return whole(results.numa);
-    case Benchmark::CoreToCore: return whole(results.coreToCore);
-    case Benchmark::Loaded: return whole(results.loaded);
-    }
-    return {};
+    });
 }
 
 } // namespace
