@@ -46,7 +46,8 @@ public:
                             countOption("--max-mib", "Use at most N MiB of memory", mebibytes_),
                             flagOption("--kept", "Print the kept results and measure nothing", showKept_),
                             flagOption("--no-keep", "Leave the kept results as they are", noKeep_)},
-                .footer = "Results are kept for the window and for recordings, unless --cpus or --max-mib narrows them."};
+                .footer =
+                    "Results are kept for the window and for recordings, unless --cpus or --max-mib narrows them."};
     }
 
     Result<int> run() override {

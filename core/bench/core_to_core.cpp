@@ -90,7 +90,8 @@ Result<CoreToCore> measureCoreToCore(Rig& rig) {
     const auto rounds = scheduleRounds(cpus);
     const PairTimer timePairs(rig, matrix.cpus, rounds.size());
     rig.warmUp(matrix.cpus);
-    const auto width = harmlessWidth(*std::ranges::max_element(rounds, {}, [](const Round& round) { return round.size(); }), timePairs);
+    const auto width = harmlessWidth(
+        *std::ranges::max_element(rounds, {}, [](const Round& round) { return round.size(); }), timePairs);
     if (width > 1)
         rig.conditions.method += fmt::format(" Up to {} pairs ran at once, which read as they did alone.", width);
 

@@ -36,7 +36,8 @@ private:
 } // namespace
 
 std::uint64_t streamBytesFor(std::span<const Cpu> cpus) {
-    return std::max(256 * mebibyte, 8 * cacheBytesOf(cpus));
+    // A cache that resists thrashing keeps its own size of the stream, whatever the stream's length.
+    return std::max(1024 * mebibyte, 16 * cacheBytesOf(cpus));
 }
 
 void Load::Stream::step(const Setting& setting) {
@@ -52,7 +53,7 @@ Result<void> Load::add(std::span<const Cpu> cpus, std::span<std::byte> memory) {
     if (const auto least = std::max(2 * cacheBytesOf(cpus), cpus.size() * mebibyte); memory.size() < least)
         return failure("bandwidth needs {} of memory to get past the caches, and only {} can be spared",
                        formatSize(least), formatSize(memory.size()));
-    if (memory.size() < 4 * cacheBytesOf(cpus))
+    if (memory.size() < 8 * cacheBytesOf(cpus))
         rig_.warn("For lack of memory, the caches serve part of the load, so bandwidth reads high.");
 
     // An odd number of steps keeps the lanes out of each other's cache sets and DRAM banks.
@@ -120,9 +121,8 @@ std::optional<Estimate> Load::peakGbps(const StreamKernels& kernels, Traffic tra
     };
     std::optional<Estimate> peak;
     beside(setting, others, timer, [&] {
-        peak = rig_.sampler.settle(bandwidthEffort, [&] {
-            return rig_.cancelled() ? std::nullopt : std::optional(gbpsDuring(streamAWhile));
-        });
+        peak = rig_.sampler.settle(
+            bandwidthEffort, [&] { return rig_.cancelled() ? std::nullopt : std::optional(gbpsDuring(streamAWhile)); });
     });
     return peak;
 }

@@ -52,8 +52,8 @@ void explainSaturation(Rig& rig, const LoadedLatency& loaded) {
     const LoadedCurve& reads = loaded.curves.front();
     if (reads.points.size() == 1)
         rig.note("With one core, none is left to make load: only idle latency and the peak apply.");
-    else if (reads.points.back().gbps.value < 0.85 * reads.peakGbps.value)
-        rig.note("These few CPUs cannot saturate the memory: the peak is their limit, not its own.");
+    else if (reads.points.back().latencyNs.value < 1.5 * reads.points.front().latencyNs.value)
+        rig.note("Latency rose little, so these CPUs do not saturate the memory: the peak is their limit.");
 }
 
 } // namespace

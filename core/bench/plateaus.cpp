@@ -64,6 +64,13 @@ std::vector<Plateau> distinctPlateaus(const std::vector<Plateau>& runs, std::siz
     return plateaus;
 }
 
+Estimate farEnd(std::span<const LadderPoint> plateau) {
+    std::vector<double> latencies;
+    for (const LadderPoint& point : plateau.last(std::min<std::size_t>(3, plateau.size())))
+        latencies.push_back(point.latencyNs.value);
+    return estimateOf(latencies);
+}
+
 } // namespace
 
 std::vector<std::uint64_t> ladderSizes(std::uint64_t largest) {
@@ -88,11 +95,14 @@ std::vector<LadderLevel> findLevels(std::span<const LadderPoint> points, const C
         const bool isLast = depth + 1 == plateaus.size();
         const double above = isLast ? levelRatio * plateau.latencyNs.value : plateaus[depth + 1].latencyNs.value;
         auto end = plateau.last;
-        while (end + 1 < points.size() && latencies[end + 1] < (plateau.latencyNs.value + above) / 2)
+        while (end + 1 < points.size() && latencies[end + 1] < (2 * plateau.latencyNs.value + above) / 3)
             ++end;
         const bool isMemory = isLast && (depth >= reported.size() || points[end].bytes >= 2 * lastCache);
         LadderLevel level{isMemory ? "DRAM" : fmt::format("L{}", depth + 1), points[plateau.first].bytes,
                           points[end].bytes, plateau.latencyNs};
+        // The last cache goes on serving a share of the loads, which is least at the far end.
+        if (isMemory)
+            level.latencyNs = farEnd(points.first(plateau.last + 1).subspan(plateau.first));
         if (!isMemory && depth < reported.size() && reported[depth] != 0)
             level.reportedBytes = reported[depth];
         levels.push_back(level);

@@ -45,7 +45,7 @@ struct LadderPoint {
 struct LadderLevel {
     std::string name;            ///< "L1", "L2", "L3", "L4" or "DRAM"
     std::uint64_t fromBytes = 0; ///< where the plateau starts
-    std::uint64_t bytes = 0;     ///< the largest working set that this level mostly serves
+    std::uint64_t bytes = 0;     ///< the largest working set of which this level serves two loads in three
     Estimate latencyNs;
     std::optional<std::uint64_t> reportedBytes; ///< the cache's size according to the operating system
 

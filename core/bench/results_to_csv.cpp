@@ -50,8 +50,15 @@ std::vector<BenchRow> rowsOf(const NumaMatrix& matrix) {
     std::vector<BenchRow> rows;
     rows.reserve(matrix.paths.size());
     for (const NumaPath& path : matrix.paths)
-        rows.push_back({"path", path.verified ? "verified" : "unverified", raw(path.cpuNode), raw(path.memoryNode), {},
-                        {}, path.latencyNs, path.readGbps, path.reason});
+        rows.push_back({"path",
+                        path.verified ? "verified" : "unverified",
+                        raw(path.cpuNode),
+                        raw(path.memoryNode),
+                        {},
+                        {},
+                        path.latencyNs,
+                        path.readGbps,
+                        path.reason});
     return rows;
 }
 

@@ -8,10 +8,10 @@
 namespace latscope {
 
 struct BenchOptions {
-    std::optional<CpuSet> cpus;               ///< by default, all that the calling thread may use
-    std::optional<std::uint64_t> mostMemory;  ///< it never takes more than half of what is available anyway
+    std::optional<CpuSet> cpus;                ///< by default, all that the calling thread may use
+    std::optional<std::uint64_t> mostMemory;   ///< it never takes more than half of what is available anyway
     std::function<void(double done)> progress; ///< from 0 to 1; called by one thread at a time, but not always the same
-    std::stop_token stop;                     ///< gives the error std::errc::operation_canceled
+    std::stop_token stop;                      ///< gives the error std::errc::operation_canceled
 };
 
 /// Runs one benchmark on this machine, on threads of its own, and waits for it.

@@ -37,7 +37,7 @@ public:
 private:
     std::span<std::byte> memory_;
     std::size_t bytes_ = 0;
-    std::vector<Link*> tails_;            ///< the last link of each window
+    std::vector<Link*> tails_;              ///< the last link of each window
     std::vector<std::uint32_t> sweepOrder_; ///< offsets in a window
     std::size_t laps_ = 0;
 };
