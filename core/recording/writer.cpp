@@ -1,6 +1,7 @@
 #include "core/recording/writer.h"
 
 #include "core/metrics/interval_stream.h"
+#include "core/output/text_output.h"
 #include "core/recording/file_system.h"
 #include "core/recording/pyramid.h"
 #include "core/recording/schema.h"
@@ -15,10 +16,8 @@ constexpr Duration longestWait = 850ms;
 
 Result<void> makeRoomFor(const Path& path, const WriterOptions& options) {
     LATSCOPE_TRY(checkReplaceable(path));
+    LATSCOPE_TRY(mayOverwrite(path, options.overwrite));
     std::error_code error;
-    if (exists(path, error) && !options.overwrite && !is_empty(path, error))
-        return Error{fmt::format("{} already exists; choose another name, or add --force to replace it", toText(path)),
-                     std::make_error_code(std::errc::file_exists)};
     removeSideFiles(path);
     // An empty file is a placeholder, as from mktemp, and keeps its mode.
     if (exists(path, error) && is_empty(path, error))

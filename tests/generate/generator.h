@@ -33,13 +33,15 @@ public:
     [[nodiscard]] const Plan& plan() const;
     /// The first is the baseline, at time 0. Valid until the next call; it goes on past the length.
     const Sample& next();
+    /// The name of the phase that began in the last interval, if one did.
+    [[nodiscard]] std::string_view begunJob() const;
 
 private:
     class State;
     std::unique_ptr<State> state_;
 };
 
-/// Writes it through the real writer, marked as synthetic and with a marker at some changes of phase.
+/// Replaces `path` through the real writer, marked as synthetic and with a marker at some changes of phase.
 Result<void> writeSynthetic(const Path& path, const Synthetic& synthetic, const Progress& progress = {});
 
 } // namespace latscope::test

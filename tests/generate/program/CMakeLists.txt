@@ -1,0 +1,1 @@
+latscope_program(latscope-generate latscope::generator latscope::options)
