@@ -3,6 +3,7 @@ project(latscope VERSION 0.1.0 DESCRIPTION "Live memory-latency profiler" LANGUA
 
 option(LATSCOPE_WINDOW "Build the Qt window" ON)
 option(LATSCOPE_TESTS "Build the tests and benchmarks" ON)
+option(LATSCOPE_FUZZ "Build the fuzzers too, which needs Clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -20,7 +21,7 @@ get_property(core_libraries GLOBAL PROPERTY LATSCOPE_LIBRARIES)
 add_library(latscope::core INTERFACE IMPORTED)
 target_link_libraries(latscope::core INTERFACE ${core_libraries})
 
-if(LATSCOPE_WINDOW AND EXISTS "${PROJECT_SOURCE_DIR}/ui/CMakeLists.txt")
+if(LATSCOPE_WINDOW)
     add_subdirectory(ui)
 endif()
 latscope_subdirectories(app)

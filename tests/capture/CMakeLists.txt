@@ -1,0 +1,3 @@
+add_subdirectory(fault_maker)
+latscope_test(capture latscope::core)
+add_dependencies(test-capture latscope-cli fault-maker)

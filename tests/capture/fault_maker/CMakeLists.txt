@@ -1,0 +1,1 @@
+latscope_program(fault-maker Threads::Threads)

@@ -1,0 +1,1 @@
+latscope_test(collect latscope::fake_host latscope::output)

@@ -1,0 +1,1 @@
+latscope_library(fake_host latscope::collect latscope::test_support)

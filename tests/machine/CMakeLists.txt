@@ -1,0 +1,1 @@
+latscope_test(machine latscope::machine)
