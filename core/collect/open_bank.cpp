@@ -97,7 +97,7 @@ std::span<std::uint64_t> OpenBank::read(std::span<std::uint64_t> words) {
             // A group whose CPU has gone still reads, but as its leader alone, with time standing still. A process's
             // group cannot be read at the moment when one of its threads exits.
             const bool read = group.refresh() || (summed && (group.refresh() || group.refresh()));
-            damaged_ |= !summed && (!read || group.enabled() == enabledBefore);
+            damaged_ |= !summed && (!read || (group.enabled() == enabledBefore && enabledBefore != Duration{}));
             next = std::transform(group.words().begin(), group.words().end(), next, next, std::plus{});
         }
         for (const Term& term : peakTerms_)

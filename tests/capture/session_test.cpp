@@ -6,8 +6,6 @@
 using namespace latscope;
 using namespace latscope::test;
 
-namespace {
-
 struct KeepingSink final : CaptureSink {
     std::vector<Plan> plans;
     std::vector<Sample> samples;
@@ -24,8 +22,6 @@ struct KeepingSink final : CaptureSink {
     }
     void onNotice(const Notice&) override {}
 };
-
-} // namespace
 
 class SessionTest : public QObject {
     Q_OBJECT

@@ -1,0 +1,1 @@
+latscope_program(write-fuzz-seeds latscope::fake_host)
