@@ -102,6 +102,7 @@ private:
     }
 
     Result<void> onIdle() override { return sink_.onIdle(); }
+    void onRemoteEvidence(std::string_view json) override { sink_.onRemoteEvidence(json); }
     void onNotice(const Notice& notice) override { sink_.onNotice(notice); }
 
     Capture capture_;

@@ -1,6 +1,7 @@
 #include "core/collect/platform.h"
 #include "core/collect/probe.h"
 #include "core/collect/service.h"
+#include "core/doctor/evidence.h"
 #include "core/sandbox/sandbox_linux.h"
 #include "core/wire/channel_linux.h"
 
@@ -18,20 +19,21 @@ Result<void> runHelper(bool hasArguments) {
     for (const int signal : {SIGINT, SIGQUIT, SIGPIPE})
         std::signal(signal, SIG_IGN);
 
-    const bool confined = ::prctl(PR_GET_SECCOMP) > 0;
-    LATSCOPE_TRY(confineHelper());
-
-    const Services services{.openSampler = [=](const Request& request) -> Result<std::unique_ptr<Sampler>> {
-                                if (!request.groups.contains(MetricGroup::Probe))
-                                    return openCounters(request, confined);
-                                LATSCOPE_TRY(dropCapabilities());
-                                return openProbe(request);
-                            },
-                            .evidence = [] { return std::string(); }};
     auto ends = std::make_unique<Channel::Native>();
     *ends = {UniqueFd(STDIN_FILENO), UniqueFd(STDOUT_FILENO)};
     Connection connection(Channel(std::move(ends)), maxFrameToHelper);
-    return serve(connection, services);
+    // A front end on another machine cannot look for itself. pkexec and sudo do not pass this variable on.
+    if (::secure_getenv("LATSCOPE_SEND_EVIDENCE") != nullptr)
+        connection.queue(FrameType::Evidence, evidenceToJson(gatherEvidence()));
+
+    const bool confined = ::prctl(PR_GET_SECCOMP) > 0;
+    LATSCOPE_TRY(confineHelper());
+    return serve(connection, [=](const Request& request) -> Result<std::unique_ptr<Sampler>> {
+        if (!request.groups.contains(MetricGroup::Probe))
+            return openCounters(request, confined);
+        LATSCOPE_TRY(dropCapabilities());
+        return openProbe(request);
+    });
 }
 
 } // namespace

@@ -1,1 +1,1 @@
-latscope_library(options latscope::plan CLI11::CLI11)
+latscope_library(options latscope::capture CLI11::CLI11)

@@ -1,5 +1,7 @@
 #include "app/options/capture_arguments.h"
 
+#include "core/capture/ssh.h"
+
 #include <fmt/format.h>
 
 #include <limits>
@@ -35,6 +37,14 @@ Result<MetricGroups> parseMetricGroups(std::string_view text) {
     if (groups.empty())
         return failure("name at least one of {}", fmt::join(known, ", "));
     return groups;
+}
+
+Option sshOption(std::string& host) {
+    return {"--ssh", "HOST", "Measure another machine, which has latscope-helper, through ssh",
+            [&host](std::string_view text) {
+                host = trim(text);
+                return checkSshHost(host);
+            }};
 }
 
 std::vector<Option> CaptureArguments::options() {
@@ -86,6 +96,7 @@ std::vector<Option> CaptureArguments::options() {
          countedGroupNames(), true},
         enumOption("--source", "auto adds the probe where no counter gives a per-CPU latency", options_.source),
         enumOption("--elevate", "auto asks for a password only if that would unlock counters", options_.elevate),
+        sshOption(options_.host),
     };
 }
 
@@ -94,6 +105,8 @@ Result<CaptureOptions> CaptureArguments::resolve(Prompt prompt, std::optional<Pr
     resolved.prompt = prompt;
     if (resolved.duration == Duration{})
         return usageFailure("--duration must be longer than 0");
+    if (command && !resolved.host.empty())
+        return usageFailure("a command runs on this machine, so it cannot be measured with --ssh; use --pid");
     if (command && resolved.request.process)
         return usageFailure("give --pid or a command, not both");
     if (resolved.request.process && resolved.source == SourceChoice::Probe)

@@ -21,6 +21,8 @@ private:
     bool groupsGiven_ = false;
 };
 
+Option sshOption(std::string& host);
+
 /// Reads a list such as "latency,cache" or "all".
 Result<MetricGroups> parseMetricGroups(std::string_view text);
 

@@ -81,7 +81,7 @@ private:
     /// Starts the helper if need be, and waits for its plan.
     Result<void> ask(HelperSlot& helper, const Request& request) {
         if (!helper) {
-            auto launched = Helper::launch({.prompt = options_.prompt});
+            auto launched = Helper::launch({.prompt = options_.prompt, .host = options_.host});
             LATSCOPE_TRY(launched);
             helper = std::move(*launched);
         }
@@ -94,13 +94,20 @@ private:
             if (waited > longestPlanning && helper->stream.greeted)
                 return failure("the helper has not answered for {}", formatDuration(longestPlanning));
         }
+        if (const auto evidence = std::exchange(helper->stream.evidence, std::nullopt))
+            sink_.onRemoteEvidence(*evidence);
         if (helper->stream.refusal)
             return *helper->stream.refusal;
         return {};
     }
 
     [[nodiscard]] bool shouldElevate() const {
-        if (declined_ || authorising_ || counters_->elevated() || isPrivileged())
+        if (declined_ || authorising_ || counters_->elevated())
+            return false;
+        // On another machine privilege means sudo, which logs and may report its callers, so it must be asked for.
+        if (!options_.host.empty())
+            return options_.elevate == Elevate::Always && privilegeWouldHelp(*counters_->stream.plan);
+        if (isPrivileged())
             return false;
         return options_.elevate == Elevate::Always ||
                (options_.elevate == Elevate::Auto && options_.prompt != Prompt::Nobody &&
@@ -108,7 +115,7 @@ private:
     }
 
     void startAuthorising() {
-        auto launched = Helper::launch({.elevated = true, .prompt = options_.prompt});
+        auto launched = Helper::launch({.elevated = true, .prompt = options_.prompt, .host = options_.host});
         declined_ = !launched;
         if (launched) {
             authorising_ = std::move(*launched);
@@ -161,9 +168,9 @@ private:
             LATSCOPE_TRY(ask(counters_, {.groups = {}}));
         }
         counting_ = counted && !counted->banks.empty();
-        // An elevated helper is kept even with nothing to do, to spare a second password.
+        // An elevated helper is kept even with nothing to do, to spare a second password. Another can be the probe.
         if (!counting_ && counters_ && !counters_->elevated())
-            counters_.reset();
+            probe_ = std::move(counters_);
         if (counted && !counting_)
             absences = counted->absences;
 
@@ -270,8 +277,8 @@ private:
             return complete_ ? Result<void>{} : failure("{}", helper->ended()->message);
         }
         if (silence_ > longestSilence + (finishing_ ? Duration{} : 2 * options_.request.interval))
-            return failure("the helper has sent nothing for {}; it may have been stopped",
-                           formatDuration(std::chrono::round<std::chrono::seconds>(silence_)));
+            return failure("the helper has sent nothing for {}; {}", formatDuration(std::chrono::round<std::chrono::seconds>(silence_)),
+                           options_.host.empty() ? "it may have been stopped" : "the link may have dropped");
         return {};
     }
 

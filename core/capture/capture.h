@@ -19,6 +19,8 @@ public:
     virtual Result<void> onSample(const Sample& sample) = 0;
     /// No more samples are ready, so this is the moment to flush. It comes at least once a second.
     virtual Result<void> onIdle() { return {}; }
+    /// From another machine, before the first plan: the doctor's evidence as JSON, which is untrusted.
+    virtual void onRemoteEvidence([[maybe_unused]] std::string_view json) {}
     virtual void onNotice(const Notice& notice) = 0;
 };
 

@@ -9,6 +9,7 @@ namespace latscope {
 struct HelperLaunch {
     bool elevated = false;
     Prompt prompt = Prompt::Nobody;
+    std::string host; ///< empty for this machine
 };
 
 /// A running helper and the connection to it. It has ended by the time this is destroyed.

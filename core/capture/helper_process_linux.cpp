@@ -3,6 +3,7 @@
 #include "core/capture/child_process_linux.h"
 #include "core/capture/helper_process.h"
 #include "core/capture/pkexec_linux.h"
+#include "core/capture/ssh.h"
 #include "core/wire/channel_linux.h"
 
 #include <cstring>
@@ -22,17 +23,14 @@ public:
     }
 
     Result<void> start() {
-        std::vector<std::string> arguments{helperPath()};
-        if (how_.elevated && how_.prompt != Prompt::Terminal)
-            arguments.insert(arguments.begin(), "--disable-internal-agent");
-        if (how_.elevated)
-            arguments.insert(arguments.begin(), "pkexec");
-
         auto ends = std::make_unique<Channel::Native>();
-        // pkexec refuses a SHELL that /etc/shells does not list, and a stale PKEXEC_UID would mislead the helper.
-        const auto started = child_.start(arguments, {"SHELL", "PKEXEC_UID"}, ends->input);
-        if (!started && how_.elevated && started.error().code == std::errc::no_such_file_or_directory)
-            return failure("pkexec is not installed; install it, or run latscope-cli with sudo");
+        // pkexec refuses a SHELL that /etc/shells does not list. The others would tell the helper of a caller that is
+        // not its own.
+        const auto arguments = commandLine();
+        const auto started = child_.start(arguments, {remote() ? "" : "SHELL", "PKEXEC_UID", "SUDO_UID"}, ends->input);
+        if (!started && started.error().code == std::errc::no_such_file_or_directory && (how_.elevated || remote()))
+            return failure("{} is not installed; install it{}", arguments.front(),
+                           remote() ? " to use --ssh" : ", or run latscope-cli with sudo");
         LATSCOPE_TRY(started);
         connection_.emplace(Channel(std::move(ends)), maxFrameFromHelper);
         return {};
@@ -42,6 +40,8 @@ public:
 
     Notice explainEnd() override {
         const auto& ending = child_.reap();
+        if (remote())
+            return explainSsh(how_, ending.exitStatus, ending.errors);
         if (auto refusal = how_.elevated ? explainPkexec(ending.exitStatus, ending.errors) : std::nullopt)
             return *refusal;
         auto message = ending.signal != 0 ? fmt::format("the helper was ended by signal {} ({})", ending.signal,
@@ -53,6 +53,18 @@ public:
     }
 
 private:
+    [[nodiscard]] bool remote() const { return !how_.host.empty(); }
+
+    [[nodiscard]] std::vector<std::string> commandLine() const {
+        if (remote())
+            return sshCommandLine(how_);
+        if (!how_.elevated)
+            return {helperPath()};
+        if (how_.prompt == Prompt::Terminal)
+            return {"pkexec", helperPath()};
+        return {"pkexec", "--disable-internal-agent", helperPath()};
+    }
+
     HelperLaunch how_;
     ChildProcess child_;
     std::optional<Connection> connection_;

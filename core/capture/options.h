@@ -28,6 +28,7 @@ struct CaptureOptions {
     Prompt prompt = Prompt::Nobody;
     std::optional<std::uint64_t> count; ///< of intervals
     std::optional<Duration> duration;
+    std::string host; ///< an ssh destination, or empty for this machine; fixed for the life of a capture
 
     bool operator==(const CaptureOptions&) const = default;
 };

@@ -18,7 +18,7 @@ constexpr Duration settlingTime = 500ms;
 
 class Service {
 public:
-    Service(Connection& connection, const Services& services) : connection_(connection), services_(services) {}
+    Service(Connection& connection, const OpenSampler& openSampler) : connection_(connection), openSampler_(openSampler) {}
 
     Result<void> run() {
         connection_.queue(FrameType::Hello);
@@ -74,7 +74,6 @@ private:
             sampler_->start(schedule_->epoch());
             return {};
         case FrameType::Finish: finish({}); return {};
-        case FrameType::AskEvidence: connection_.queue(FrameType::Evidence, services_.evidence()); return {};
         default: return failure("it sent a frame of unknown type {}", raw(frame.type));
         }
     }
@@ -83,7 +82,7 @@ private:
         schedule_.reset();
         sampler_.reset();
         online_ = onlineCpuSignature();
-        auto sampler = services_.openSampler(request);
+        auto sampler = openSampler_(request);
         if (!sampler) {
             connection_.queue(sampler.error().badUsage ? FrameType::BadRequest : FrameType::Failure,
                               sampler.error().message);
@@ -165,7 +164,7 @@ private:
     }
 
     Connection& connection_;
-    const Services& services_;
+    const OpenSampler& openSampler_;
     std::unique_ptr<Sampler> sampler_;
     std::optional<Schedule> schedule_;
     SteadyClock::time_point checkDue_;
@@ -178,8 +177,8 @@ private:
 
 } // namespace
 
-Result<void> serve(Connection& connection, const Services& services) {
-    const auto ended = Service(connection, services).run();
+Result<void> serve(Connection& connection, const OpenSampler& openSampler) {
+    const auto ended = Service(connection, openSampler).run();
     if (ended || ended.error().code == std::errc::broken_pipe)
         return {};
     const auto refusal = failure("the helper refuses its front end: {}", ended.error().message);

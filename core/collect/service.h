@@ -7,14 +7,10 @@
 
 namespace latscope {
 
-/// What a helper can do for its front end.
-struct Services {
-    std::function<Result<std::unique_ptr<Sampler>>(const Request&)> openSampler;
-    std::function<std::string()> evidence; ///< the doctor's, as JSON
-};
+using OpenSampler = std::function<Result<std::unique_ptr<Sampler>>(const Request&)>;
 
 /// The helper's whole life: answers requests and sends samples until the front end goes. An error means that the
 /// front end broke the protocol.
-Result<void> serve(Connection& connection, const Services& services);
+Result<void> serve(Connection& connection, const OpenSampler& openSampler);
 
 } // namespace latscope

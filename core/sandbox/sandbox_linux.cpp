@@ -71,17 +71,32 @@ Result<void> becomeUser(const ucred& peer) {
     return {};
 }
 
+/// The user for whom pkexec or sudo started us as root, if either did.
+Result<std::optional<ucred>> caller() {
+    const auto number = [](const char* name) {
+        const char* text = ::geteuid() == 0 ? std::getenv(name) : nullptr;
+        return text != nullptr ? parseUnsigned(text) : std::nullopt;
+    };
+    if (const auto uid = number("PKEXEC_UID")) {
+        const auto peer = socketMaker();
+        if (!peer || peer->uid != uid)
+            return failure("under pkexec, its input must be a socket made by the user who was authorised");
+        return peer;
+    }
+    if (const auto uid = number("SUDO_UID"))
+        return ucred{0, uid_t(*uid), gid_t(number("SUDO_GID").value_or(*uid))};
+    return std::nullopt;
+}
+
 } // namespace
 
 Result<void> confineHelper() {
     raiseDescriptorLimit();
     const auto capability = capabilityForPerf();
-    if (const char* caller = std::getenv("PKEXEC_UID"); caller != nullptr && ::geteuid() == 0) {
-        const auto peer = socketMaker();
-        if (!peer || parseUnsigned(caller) != peer->uid)
-            return failure("under pkexec, its input must be a socket made by the user who was authorised");
-        LATSCOPE_TRY(becomeUser(*peer));
-    }
+    const auto user = caller();
+    LATSCOPE_TRY(user);
+    if (*user)
+        LATSCOPE_TRY(becomeUser(**user));
     LATSCOPE_TRY(keepOnly(capability));
     if (::prctl(PR_SET_DUMPABLE, 0) != 0 || ::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0)
         return systemFailure("cannot lock down the helper");

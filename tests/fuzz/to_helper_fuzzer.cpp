@@ -40,6 +40,6 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     auto helperEnd = std::make_unique<Channel::Native>();
     helperEnd->input = UniqueFd(ends[1]);
     Connection connection(Channel(std::move(helperEnd)), maxFrameToHelper);
-    std::ignore = serve(connection, {openEmptySampler, [] { return std::string("{}"); }});
+    std::ignore = serve(connection, openEmptySampler);
     return 0;
 }

@@ -38,7 +38,7 @@ std::string helperStream(const Request& request) {
 std::string frontEndStream(const Request& request) {
     std::string stream;
     appendFrame(stream, FrameType::Request, encodeRequest(request));
-    for (const auto type : {FrameType::Start, FrameType::AskEvidence, FrameType::Finish})
+    for (const auto type : {FrameType::Start, FrameType::Finish})
         appendFrame(stream, type);
     return stream;
 }

@@ -1,31 +1,14 @@
-#include "tests/support/programs.h"
+#include "tests/privilege/sandboxed_test.h"
 #include "tests/support/test.h"
 
-#include <QFile>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QRegularExpression>
-
-#include <unistd.h>
 
 using namespace latscope::test;
 
 namespace {
 
-/// User nobody may not count machine-wide, so these numbers prove that the elevated helper ran.
-const QString countMachine = "latscope-cli stat --metrics os --interval 300ms --format json ";
-
 Outcome withPolkit(const QString& rule, const QString& script) {
-    return runProgram(sourcePath("tests/polkit/with-polkit.sh"), {builtProgram("."), rule, script});
-}
-
-QJsonValue firstSocket(const QByteArray& output) {
-    return QJsonDocument::fromJson(output.mid(output.indexOf("{\"time")).split('\n').front())["sockets"]["0"];
-}
-
-int paranoidLevel() {
-    QFile file("/proc/sys/kernel/perf_event_paranoid");
-    return file.open(QIODevice::ReadOnly) ? file.readAll().trimmed().toInt() : -1;
+    return runProgram(sourcePath("tests/privilege/with-polkit.sh"), {builtProgram("."), rule, script});
 }
 
 } // namespace
@@ -35,9 +18,7 @@ class PolkitTest : public QObject {
 
 private slots:
     void initTestCase() {
-        SKIP_UNLESS(::geteuid() == 0 && QFile::exists("/usr/lib/polkit-1/polkitd") && runProgram("unshare", {"--mount", "--pid", "--net", "--fork", "true"}).status == 0,
-                    "needs root, polkitd and namespaces");
-        SKIP_UNLESS(paranoidLevel() > 0, "needs a paranoid level at which counting takes privilege");
+        SKIP_UNLESS(canHost("/usr/lib/polkit-1/polkitd"), "needs root, polkitd, namespaces and a paranoid level above 0");
     }
 
     void allowedHelperCountsAsTheUserWithOneCapability() {

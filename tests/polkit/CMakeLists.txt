@@ -1,6 +1,0 @@
-if(LINUX)
-    add_subdirectory(agent)
-    latscope_test(polkit)
-    add_dependencies(test-polkit latscope-cli dismissing-agent)
-    set_tests_properties(polkit PROPERTIES LABELS unsanitized)
-endif()

@@ -1,0 +1,6 @@
+if(LINUX)
+    add_subdirectory(agent)
+    latscope_test(privilege)
+    add_dependencies(test-privilege latscope-cli dismissing-agent)
+    set_tests_properties(privilege PROPERTIES LABELS unsanitized)
+endif()

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "tests/support/programs.h"
+
+#include <QFile>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+#include <unistd.h>
+
+namespace latscope::test {
+
+/// An ordinary user may not count machine-wide, so these numbers prove that a privileged helper ran.
+inline const QString countMachine = "latscope-cli stat --metrics os --interval 300ms --format json ";
+
+inline QJsonValue firstSocket(const QByteArray& output) {
+    return QJsonDocument::fromJson(output.mid(output.indexOf("{\"time")).split('\n').front())["sockets"]["0"];
+}
+
+inline int paranoidLevel() {
+    QFile file("/proc/sys/kernel/perf_event_paranoid");
+    return file.open(QIODevice::ReadOnly) ? file.readAll().trimmed().toInt() : -1;
+}
+
+/// Whether we can run `daemon` in namespaces of our own, on a kernel where counting takes privilege.
+inline bool canHost(const QString& daemon) {
+    return ::geteuid() == 0 && QFile::exists(daemon) && paranoidLevel() > 0 &&
+           runProgram("unshare", {"--mount", "--pid", "--net", "--fork", "true"}).status == 0;
+}
+
+} // namespace latscope::test

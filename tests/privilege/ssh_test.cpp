@@ -1,0 +1,73 @@
+#include "tests/privilege/sandboxed_test.h"
+#include "tests/support/test.h"
+
+using namespace latscope::test;
+
+namespace {
+
+Outcome withSshd(const QString& script) {
+    return runProgram(sourcePath("tests/privilege/with-sshd.sh"), {builtProgram("."), "h=/usr/libexec/latscope/latscope-helper\n" + script});
+}
+
+} // namespace
+
+class SshTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { SKIP_UNLESS(canHost("/usr/sbin/sshd"), "needs root, sshd, namespaces and a paranoid level above 0"); }
+
+    void countersAndProbeComeOverTheLink() {
+        const auto outcome = withSshd(countMachine + "--ssh admin --source both --count 1");
+        QVERIFY2(firstSocket(outcome.out)["context_switches_per_s"].toDouble() > 0, outcome.out + outcome.err);
+        QVERIFY2(firstSocket(outcome.out)["probe_latency_ns"].toDouble() > 0, outcome.out);
+    }
+
+    void ordinaryUserIsToldOfPrivilegeAndGetsTheProbe_data() {
+        QTest::addColumn<QByteArray>("words");
+        QTest::newRow("auto") << QByteArray("--elevate always");
+        QTest::newRow("always") << QByteArray("sudo did not give it");
+    }
+    void ordinaryUserIsToldOfPrivilegeAndGetsTheProbe() {
+        QFETCH(QByteArray, words);
+        const auto outcome = withSshd(countMachine + "--ssh guest --count 1 --elevate " + QTest::currentDataTag());
+        QVERIFY2(outcome.status == 0 && outcome.err.contains(words), outcome.err);
+        QVERIFY2(firstSocket(outcome.out)["probe_latency_ns"].toDouble() > 0, outcome.out);
+    }
+
+    void sudoRuleForTheHelperAloneSuffices() {
+        const auto outcome = withSshd(R"(printf 'Defaults !pam_acct_mgmt, !pam_session, !fqdn\nguest ALL = NOPASSWD: %s\n' $h >/etc/sudoers.d/latscope
+            )" + countMachine + R"(--ssh guest --elevate always >out &
+            until [ -s out ]; do sleep 0.1; done
+            cat out; ps -o uid= -C latscope-helper)");
+        QVERIFY2(firstSocket(outcome.out)["context_switches_per_s"].toDouble() > 0, outcome.out + outcome.err);
+        QVERIFY2(outcome.out.simplified().endsWith("} 4242"), outcome.out);
+    }
+
+    void troubleIsNamed_data() {
+        QTest::addColumn<QString>("setUp");
+        QTest::addColumn<QString>("host");
+        QTest::addColumn<QByteArray>("words");
+        QTest::newRow("no helper") << "rm $h" << "admin" << QByteArray("admin has no latscope-helper");
+        QTest::newRow("other version") << R"(echo 'printf "LATS\11\0\20\0\0\0\0\0"; cat >/dev/null' >$h)" << "admin" << QByteArray("protocol version 9");
+        QTest::newRow("chatty login script") << "echo 'echo Welcome; cat >/dev/null' >$h" << "admin" << QByteArray("Welcome");
+        QTest::newRow("nobody listens") << "true" << "closed" << QByteArray("Connection refused");
+    }
+    void troubleIsNamed() {
+        QFETCH(QString, setUp);
+        QFETCH(QString, host);
+        QFETCH(QByteArray, words);
+        const auto outcome = withSshd(setUp + "\n" + countMachine + "--ssh " + host);
+        QVERIFY2(outcome.status == 1 && outcome.err.contains(words), outcome.err);
+    }
+
+    void hostIsNeverAnOptionOrACommand() {
+        for (const char* host : {"--ssh=-oProxyCommand=true", "--ssh=a;b", "--ssh=$(true)", "--ssh=me@-v", "--ssh=a b"}) {
+            const auto outcome = runCli({"stat", host});
+            QVERIFY2(outcome.status == 2 && outcome.err.contains("not a host name"), outcome.err);
+        }
+    }
+};
+LATSCOPE_TEST(SshTest);
+
+#include "ssh_test.moc"
