@@ -24,13 +24,14 @@ Result<void> checkSshHost(std::string_view host) {
 
 std::vector<std::string> sshCommandLine(const HelperLaunch& how) {
     // One quoted word for sh, which every login shell reads alike. A tarball's helper lies beside its latscope-cli.
-    const auto remote = fmt::format(
-        R"sh(sh -c 'for h in "$(command -v latscope-helper)" /usr/libexec/latscope/latscope-helper )sh"
-        R"(/usr/local/libexec/latscope/latscope-helper "$HOME/.local/bin/latscope-helper"; )"
-        R"(do test -x "$h" && exec {} "$h"; done; exit {}')",
-        how.elevated ? "sudo -n" : "env LATSCOPE_SEND_EVIDENCE=1", exitNoHelper);
+    const auto remote =
+        fmt::format(R"sh(sh -c 'for h in "$(command -v latscope-helper)" /usr/libexec/latscope/latscope-helper )sh"
+                    R"(/usr/local/libexec/latscope/latscope-helper "$HOME/.local/bin/latscope-helper"; )"
+                    R"(do test -x "$h" && exec {} "$h"; done; exit {}')",
+                    how.elevated ? "sudo -n" : "env LATSCOPE_SEND_EVIDENCE=1", exitNoHelper);
     // A terminal or an escape character would mangle the frames.
-    std::vector<std::string> line{"ssh", "-T", "-e", "none", "-o", "ClearAllForwardings=yes", "-o", "RemoteCommand=none"};
+    std::vector<std::string> line{
+        "ssh", "-T", "-e", "none", "-o", "ClearAllForwardings=yes", "-o", "RemoteCommand=none"};
     if (how.prompt == Prompt::Nobody)
         line.insert(line.end(), {"-o", "BatchMode=yes"});
     line.insert(line.end(), {"--", how.host, remote});

@@ -18,7 +18,8 @@ constexpr Duration settlingTime = 500ms;
 
 class Service {
 public:
-    Service(Connection& connection, const OpenSampler& openSampler) : connection_(connection), openSampler_(openSampler) {}
+    Service(Connection& connection, const OpenSampler& openSampler)
+        : connection_(connection), openSampler_(openSampler) {}
 
     Result<void> run() {
         connection_.queue(FrameType::Hello);

@@ -13,7 +13,7 @@ enum class FrameType : std::uint16_t {
     Request = 1, ///< stop sampling, plan this, and answer with Plan or Failure
     Start,       ///< take the first sample now, and one each interval from then on
     Finish,      ///< take a last sample now, then send Done
-    
+
     // From the helper.
     Hello = 16,
     Plan,
@@ -22,7 +22,7 @@ enum class FrameType : std::uint16_t {
     Done, ///< with a notice, if there is something to say
     Failure,
     BadRequest, ///< a failure that the user's options caused
-    Evidence, ///< the doctor's, as JSON, from a helper that was started over ssh
+    Evidence,   ///< the doctor's, as JSON, from a helper that was started over ssh
 };
 
 /// A frame is "LATS", a 16-bit version, a 16-bit type and a 32-bit size, little-endian, then that many bytes.

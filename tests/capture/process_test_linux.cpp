@@ -25,7 +25,9 @@ class ProcessTest : public QObject {
 
     QTemporaryDir folder_;
 
-    static Outcome measure(const QString& script) { return runCli({"stat", "--source", "probe", "--", "sh", "-c", script}); }
+    static Outcome measure(const QString& script) {
+        return runCli({"stat", "--source", "probe", "--", "sh", "-c", script});
+    }
 
 private slots:
     void statusAndStreamsAreTheCommands() {
@@ -36,11 +38,13 @@ private slots:
         QCOMPARE(measure("kill -TERM $$").status, 128 + SIGTERM);
         QCOMPARE(runCli({"stat", "--", "/no/such/program"}).status, 127);
         QCOMPARE(runCli({"stat", "--", "/etc/passwd"}).status, 126);
-        QCOMPARE(runProgram("sh", {"-c", R"(echo typed | "$0" stat -- cat)", builtProgram("latscope-cli")}).out, "typed\n");
+        QCOMPARE(runProgram("sh", {"-c", R"(echo typed | "$0" stat -- cat)", builtProgram("latscope-cli")}).out,
+                 "typed\n");
     }
 
     void commandInheritsNothingOfOurs() {
-        const QString script = "ls /proc/$$/fd; ulimit -n; grep -E '^(SigIgn|SigBlk|NoNewPrivs|Seccomp):' /proc/self/status";
+        const QString script =
+            "ls /proc/$$/fd; ulimit -n; grep -E '^(SigIgn|SigBlk|NoNewPrivs|Seccomp):' /proc/self/status";
         QCOMPARE(measure(script).out, runProgram("sh", {"-c", script}).out);
     }
 
@@ -53,17 +57,24 @@ private slots:
 
     void underSudoTheCommandIsTheUsers() {
         SKIP_UNLESS(::geteuid() == 0, "needs root");
-        const auto outcome = runProgram("env", {"SUDO_UID=65534", "SUDO_GID=65534", builtProgram("latscope-cli"), "stat", "--metrics", "os", "--", "sh", "-c", "id -u; id -G; grep CapEff /proc/self/status"});
+        const auto outcome =
+            runProgram("env", {"SUDO_UID=65534", "SUDO_GID=65534", builtProgram("latscope-cli"), "stat", "--metrics",
+                               "os", "--", "sh", "-c", "id -u; id -G; grep CapEff /proc/self/status"});
         QCOMPARE(outcome.out.simplified(), "65534 65534 CapEff: 0000000000000000");
         QVERIFY2(outcome.err.contains("process"), outcome.err);
     }
 
     void faultsAgreeWithPerfBesideABusyNeighbour() {
-        SKIP_UNLESS(mayCountMachineWide() && !QStandardPaths::findExecutable("perf").isEmpty(), "needs perf, and permission to count");
+        SKIP_UNLESS(mayCountMachineWide() && !QStandardPaths::findExecutable("perf").isEmpty(),
+                    "needs perf, and permission to count");
         QProcess neighbour;
         neighbour.start(builtProgram("fault-maker"), {"1000000"});
+        QVERIFY(neighbour.waitForStarted());
         const auto file = folder_.filePath("faults.json");
-        QCOMPARE(runCli({"stat", "--metrics", "os", "--interval", "20ms", "--format", "json", "-o", file, "--", builtProgram("fault-maker"), "4"}).status, 0);
+        QCOMPARE(runCli({"stat", "--metrics", "os", "--interval", "20ms", "--format", "json", "-o", file, "--",
+                         builtProgram("fault-maker"), "4"})
+                     .status,
+                 0);
         const auto perf = runProgram("perf", {"stat", "-x,", "-e", "page-faults", builtProgram("fault-maker"), "4"});
         QCOMPARE(neighbour.state(), QProcess::Running);
         neighbour.kill();
@@ -78,9 +89,11 @@ private slots:
         SKIP_UNLESS(mayCountMachineWide(), "needs permission to count");
         // The inner shell exists before we attach, and starts the work only afterwards.
         QProcess target;
-        target.start("sh", {"-c", R"(sh -c 'echo ready; read go; "$0" 2; true' "$0"; true)", builtProgram("fault-maker")});
+        target.start("sh",
+                     {"-c", R"(sh -c 'echo ready; read go; "$0" 2; true' "$0"; true)", builtProgram("fault-maker")});
         QVERIFY(target.waitForReadyRead());
-        RunningCli cli({"stat", "--metrics", "os", "--interval", "50ms", "--format", "json", "--pid", QString::number(target.processId())});
+        RunningCli cli({"stat", "--metrics", "os", "--interval", "50ms", "--format", "json", "--pid",
+                        QString::number(target.processId())});
         target.write("go\n");
         QVERIFY(target.waitForFinished() && cli.waitForFinished());
         QCOMPARE(cli.exitCode(), 0);

@@ -29,7 +29,8 @@ inline bool isRunning(qint64 pid) {
 
 /// Machine-wide software events need root or a paranoid level of 0.
 inline bool mayCountMachineWide() {
-    static const bool may = runCli({"stat", "--metrics", "os", "--source", "counters", "--interval", "1ms", "--count", "1"}).status == 0;
+    static const bool may =
+        runCli({"stat", "--metrics", "os", "--source", "counters", "--interval", "1ms", "--count", "1"}).status == 0;
     return may;
 }
 

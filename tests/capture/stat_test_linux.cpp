@@ -14,7 +14,8 @@ class StatTest : public QObject {
 
 private slots:
     void probeGivesDramLatencyOnEachCpu() {
-        const auto outcome = runCli({"stat", "--source", "probe", "--interval", "500ms", "--count", "4", "--format", "json"});
+        const auto outcome =
+            runCli({"stat", "--source", "probe", "--interval", "500ms", "--count", "4", "--format", "json"});
         QCOMPARE(outcome.status, 0);
         const auto lines = jsonLines(outcome.out);
         QCOMPARE(lines.size(), 4);
@@ -33,7 +34,8 @@ private slots:
 
     void countersAndProbeShareEachLine() {
         SKIP_UNLESS(mayCountMachineWide(), "machine-wide counting is not permitted");
-        const auto outcome = runCli({"stat", "--metrics", "OS", "--source", "Both", "--interval", "0.3 s", "--count", "2", "--format", "json"});
+        const auto outcome = runCli(
+            {"stat", "--metrics", "OS", "--source", "Both", "--interval", "0.3 s", "--count", "2", "--format", "json"});
         const auto lines = jsonLines(outcome.out);
         QCOMPARE(lines.size(), 2);
         for (const QJsonValue& line : lines) {
@@ -43,7 +45,8 @@ private slots:
     }
 
     void durationBetweenTicksGetsALastSample() {
-        const auto lines = jsonLines(runCli({"stat", "--source", "probe", "--interval", "1h", "--duration", "300ms", "--format", "json"}).out);
+        const auto lines = jsonLines(
+            runCli({"stat", "--source", "probe", "--interval", "1h", "--duration", "300ms", "--format", "json"}).out);
         QCOMPARE(lines.size(), 1);
     }
 
@@ -69,7 +72,8 @@ private slots:
 
     void existingFileNeedsForce() {
         const QTemporaryDir folder;
-        QStringList arguments{"stat", "--source", "probe", "--interval", "10ms", "--count", "1", "-o", folder.filePath("é x.txt")};
+        QStringList arguments{
+            "stat", "--source", "probe", "--interval", "10ms", "--count", "1", "-o", folder.filePath("é x.txt")};
         QCOMPARE(runCli(arguments).status, 0);
         QVERIFY(runCli(arguments).err.contains("--force"));
         QCOMPARE(runCli(arguments << "--force").status, 0);
@@ -82,7 +86,9 @@ private slots:
     }
 
     void closedPipeEndsQuietly() {
-        const auto outcome = runProgram("bash", {"-c", R"(set -o pipefail; "$0" stat --source probe --interval 10ms --format csv | head -1)", builtProgram("latscope-cli")});
+        const auto outcome = runProgram(
+            "bash", {"-c", R"(set -o pipefail; "$0" stat --source probe --interval 10ms --format csv | head -1)",
+                     builtProgram("latscope-cli")});
         QCOMPARE(outcome.status, 0);
         QCOMPARE(outcome.err, "");
     }

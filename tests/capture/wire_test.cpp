@@ -83,7 +83,8 @@ private slots:
             Request request{.groups = {MetricGroup(random() % 6), MetricGroup(random() % 6)},
                             .interval = 1ms + random() % 1000 * 1ms,
                             .perChannel = random() % 2 == 0,
-                            .process = random() % 2 == 0 ? std::nullopt : std::optional(ProcessId(1 + random() % 99999))};
+                            .process =
+                                random() % 2 == 0 ? std::nullopt : std::optional(ProcessId(1 + random() % 99999))};
             for (auto cpus = random() % 5; cpus > 0; --cpus)
                 request.cpus.insert(CpuId(random() % maxCpus));
             QVERIFY(encodeRequest(request).size() <= maxFrameToHelper);

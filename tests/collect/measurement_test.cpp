@@ -47,7 +47,8 @@ private slots:
         FakeCapture capture;
         // CPU 0 has nine times the misses of each other CPU.
         capture.host.cpuLoad = [](CpuId cpu, Duration) {
-            return raw(cpu) == 0 ? CpuLoad{.l1HitRate = 0.1, .l1MissNanoseconds = 100} : CpuLoad{.l1MissNanoseconds = 20};
+            return raw(cpu) == 0 ? CpuLoad{.l1HitRate = 0.1, .l1MissNanoseconds = 100}
+                                 : CpuLoad{.l1MissNanoseconds = 20};
         };
         VERIFY_OK(capture.open());
         capture.measure();
@@ -84,7 +85,9 @@ private slots:
         for (const int period : {7, 12, 16, 24, 50}) {
             FakeCapture capture;
             // Bursts that fall in step with the rotation give some groups all of the work and others little.
-            capture.host.cpuLoad = [=](CpuId, Duration now) { return CpuLoad{.busy = now / 1ms % period < 4 ? 1 : 0.02}; };
+            capture.host.cpuLoad = [=](CpuId, Duration now) {
+                return CpuLoad{.busy = now / 1ms % period < 4 ? 1 : 0.02};
+            };
             VERIFY_OK(capture.open());
             capture.measure();
             VERIFY_NEAR(capture.value(ofCpu(0, Metric::L1MissLatency)), 25, 1e-3);
@@ -111,7 +114,8 @@ private slots:
         capture.host.channelLoad = [](SocketId socket, std::uint32_t channel, Duration) {
             if (raw(socket) == 1 && channel == 0)
                 return ChannelLoad{.clockGigahertz = 0, .readGbps = 0};
-            return channel == 0 ? ChannelLoad{.readGbps = 9, .readNanoseconds = 40} : ChannelLoad{.readGbps = 3, .readNanoseconds = 20};
+            return channel == 0 ? ChannelLoad{.readGbps = 9, .readNanoseconds = 40}
+                                : ChannelLoad{.readGbps = 3, .readNanoseconds = 20};
         };
         VERIFY_OK(capture.open());
         capture.measure();

@@ -52,7 +52,9 @@ private slots:
 
     void refusedEventCostsOnlyItsMetric() {
         FakeCapture capture;
-        capture.host.refusal = [](const Event& event, const EventTarget&) { return event.config[0] == 0x4d1 ? EINVAL : 0; };
+        capture.host.refusal = [](const Event& event, const EventTarget&) {
+            return event.config[0] == 0x4d1 ? EINVAL : 0;
+        };
         VERIFY_OK(capture.open());
         capture.measure();
         QCOMPARE(capture.cause(Metric::L3HitRate), "event_refused");

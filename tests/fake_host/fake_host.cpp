@@ -125,7 +125,8 @@ double FakeHost::perNanosecond(const Group& group, std::uint64_t config) const {
     if (pmu == "msr")
         return config == 0 ? 2.1 : coreRate(cpuLoad(group.cpu, now_), config == 1 ? 0x3c : 0x300);
     if (pmu.starts_with("uncore_imc_"))
-        return channelRate(channelLoad(group.socket, std::uint32_t(parseUnsigned(pmu.substr(11)).value()), now_), config);
+        return channelRate(channelLoad(group.socket, std::uint32_t(parseUnsigned(pmu.substr(11)).value()), now_),
+                           config);
     return pmu == "software" ? 1e-6 * double(config) : 0;
 }
 

@@ -55,7 +55,9 @@ private slots:
     void matchesEveryDump() {
         QFETCH(const QJsonObject, expected);
         const QTemporaryDir scratch;
-        QCOMPARE(runProgram("tar", {"-xf", sharedPath("machines/" + expected["file"].toString()), "-C", scratch.path()}).status, 0);
+        QCOMPARE(runProgram("tar", {"-xf", sharedPath("machines/" + expected["file"].toString()), "-C", scratch.path()})
+                     .status,
+                 0);
         const auto machine = discoverMachine(scratch.filePath(QTest::currentDataTag()).toStdString());
         VERIFY_OK(machine);
 
@@ -101,7 +103,8 @@ private slots:
     }
 
     void bitsFillEachRangeFromTheLowest() {
-        const Pmu pmu{.name = "amd_df", .format = {{"event", "config:0-7,32-37"}, {"umask", "config:8-15,24-27"}, {"nc", "config1:62"}}};
+        const Pmu pmu{.name = "amd_df",
+                      .format = {{"event", "config:0-7,32-37"}, {"umask", "config:8-15,24-27"}, {"nc", "config1:62"}}};
         QCOMPARE(*pmu.encode(*parseTerms("event=0x11f,umask=0x7fe,nc=1")), (EventConfig{0x10700fe1f, 1ULL << 62, 0}));
         VERIFY_ERROR(pmu.encode({{"umask", 0x1000}}), "does not fit");
         VERIFY_ERROR(pmu.encode({{"cmask", 1}}), "no 'cmask' field");

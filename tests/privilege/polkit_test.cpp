@@ -18,7 +18,8 @@ class PolkitTest : public QObject {
 
 private slots:
     void initTestCase() {
-        SKIP_UNLESS(canHost("/usr/lib/polkit-1/polkitd"), "needs root, polkitd, namespaces and a paranoid level above 0");
+        SKIP_UNLESS(canHost("/usr/lib/polkit-1/polkitd"),
+                    "needs root, polkitd, namespaces and a paranoid level above 0");
     }
 
     void allowedHelperCountsAsTheUserWithOneCapability() {
@@ -34,7 +35,10 @@ private slots:
         QVERIFY2(firstSocket(outcome.out)["context_switches_per_s"].toDouble() > 0, outcome.out + outcome.err);
 
         const auto field = [&](const QString& name) {
-            return QRegularExpression("^" + name + ":(.*)$", QRegularExpression::MultilineOption).match(QString(outcome.out)).captured(1).simplified();
+            return QRegularExpression("^" + name + ":(.*)$", QRegularExpression::MultilineOption)
+                .match(QString(outcome.out))
+                .captured(1)
+                .simplified();
         };
         const QString capability = paranoidLevel() > 2 ? "0000000000200000" : "0000004000000000";
         QCOMPARE(field("Uid"), "65534 65534 65534 65534");
@@ -52,19 +56,27 @@ private slots:
         QTest::addColumn<QString>("rule");
         QTest::addColumn<QString>("prefix");
         QTest::addColumn<QByteArray>("words");
-        QTest::newRow("denied") << "NO" << "" << QByteArray("authorisation was denied");
-        QTest::newRow("dismissed") << "ASK" << "dismissing-agent" << QByteArray("dialog was dismissed");
-        QTest::newRow("the dialog says what for") << "ASK" << "dismissing-agent" << QByteArray("saw: latscope needs permission");
-        QTest::newRow("no agent") << "ASK" << "" << QByteArray("no polkit agent");
-        QTest::newRow("no polkitd") << "STOPPED" << "" << QByteArray("polkit is not running");
-        QTest::newRow("no pkexec") << "YES" << "env PATH=/opt/bin" << QByteArray("pkexec is not installed");
-        QTest::newRow("sandbox") << "YES" << "setpriv --no-new-privs" << QByteArray("inside this sandbox");
+        QTest::newRow("denied") << "NO"
+                                << "" << QByteArray("authorisation was denied");
+        QTest::newRow("dismissed") << "ASK"
+                                   << "dismissing-agent" << QByteArray("dialog was dismissed");
+        QTest::newRow("the dialog says what for") << "ASK"
+                                                  << "dismissing-agent" << QByteArray("saw: latscope needs permission");
+        QTest::newRow("no agent") << "ASK"
+                                  << "" << QByteArray("no polkit agent");
+        QTest::newRow("no polkitd") << "STOPPED"
+                                    << "" << QByteArray("polkit is not running");
+        QTest::newRow("no pkexec") << "YES"
+                                   << "env PATH=/opt/bin" << QByteArray("pkexec is not installed");
+        QTest::newRow("sandbox") << "YES"
+                                 << "setpriv --no-new-privs" << QByteArray("inside this sandbox");
     }
     void refusalIsNamedAndTheProbeGoesOn() {
         QFETCH(QString, rule);
         QFETCH(QString, prefix);
         QFETCH(QByteArray, words);
-        const auto outcome = withPolkit(rule, "as_nobody " + prefix + " " + countMachine + "--elevate always --count 1");
+        const auto outcome =
+            withPolkit(rule, "as_nobody " + prefix + " " + countMachine + "--elevate always --count 1");
         QVERIFY2(outcome.status == 0 && outcome.err.contains(words), outcome.err);
         QVERIFY2(firstSocket(outcome.out)["probe_latency_ns"].toDouble() > 0, outcome.out);
         QVERIFY(firstSocket(outcome.out)["context_switches_per_s"].isUndefined());
@@ -72,14 +84,16 @@ private slots:
 
     void nobodyIsAskedWithoutATerminal() {
         const auto outcome = withPolkit("ASK", "as_nobody dismissing-agent " + countMachine + "--count 1");
-        QVERIFY2(outcome.status == 0 && !outcome.err.contains("agent saw") && outcome.err.contains("need permission"), outcome.err);
+        QVERIFY2(outcome.status == 0 && !outcome.err.contains("agent saw") && outcome.err.contains("need permission"),
+                 outcome.err);
     }
 
     void terminalPromptTakesAPassword() {
         const auto outcome = withPolkit("ASK", R"(
             { until grep -qs Password: /opt/out; do sleep 0.1; done; sleep 1; echo 'open sesame'
               until grep -qs '"time"' /opt/out; do sleep 0.1; done; } |
-            as_nobody script -qec ')" + countMachine + R"(--count 1' /dev/null >/opt/out; cat /opt/out)");
+            as_nobody script -qec ')" + countMachine +
+                                                   R"(--count 1' /dev/null >/opt/out; cat /opt/out)");
         QVERIFY2(firstSocket(outcome.out)["context_switches_per_s"].toDouble() > 0, outcome.out + outcome.err);
         QVERIFY(!outcome.out.contains("open sesame"));
     }
@@ -103,7 +117,9 @@ private slots:
     }
 
     void measuredCommandStaysUnprivileged() {
-        const auto outcome = withPolkit("YES", "as_nobody latscope-cli stat --metrics os --elevate always -- grep -E '^(Uid|CapEff)' /proc/self/status");
+        const auto outcome = withPolkit(
+            "YES",
+            "as_nobody latscope-cli stat --metrics os --elevate always -- grep -E '^(Uid|CapEff)' /proc/self/status");
         QCOMPARE(outcome.out.simplified(), "Uid: 65534 65534 65534 65534 CapEff: 0000000000000000");
         QVERIFY2(outcome.err.contains("process  switches"), outcome.err);
     }

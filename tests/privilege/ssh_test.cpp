@@ -6,7 +6,8 @@ using namespace latscope::test;
 namespace {
 
 Outcome withSshd(const QString& script) {
-    return runProgram(sourcePath("tests/privilege/with-sshd.sh"), {builtProgram("."), "h=/usr/libexec/latscope/latscope-helper\n" + script});
+    return runProgram(sourcePath("tests/privilege/with-sshd.sh"),
+                      {builtProgram("."), "h=/usr/libexec/latscope/latscope-helper\n" + script});
 }
 
 } // namespace
@@ -15,7 +16,9 @@ class SshTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase() { SKIP_UNLESS(canHost("/usr/sbin/sshd"), "needs root, sshd, namespaces and a paranoid level above 0"); }
+    void initTestCase() {
+        SKIP_UNLESS(canHost("/usr/sbin/sshd"), "needs root, sshd, namespaces and a paranoid level above 0");
+    }
 
     void countersAndProbeComeOverTheLink() {
         const auto outcome = withSshd(countMachine + "--ssh admin --source both --count 1");
@@ -36,8 +39,10 @@ private slots:
     }
 
     void sudoRuleForTheHelperAloneSuffices() {
-        const auto outcome = withSshd(R"(printf 'Defaults !pam_acct_mgmt, !pam_session, !fqdn\nguest ALL = NOPASSWD: %s\n' $h >/etc/sudoers.d/latscope
-            )" + countMachine + R"(--ssh guest --elevate always >out &
+        const auto outcome = withSshd(
+            R"(printf 'Defaults !pam_acct_mgmt, !pam_session, !fqdn\nguest ALL = NOPASSWD: %s\n' $h >/etc/sudoers.d/latscope
+            )" +
+            countMachine + R"(--ssh guest --elevate always >out &
             until [ -s out ]; do sleep 0.1; done
             cat out; ps -o uid= -C latscope-helper)");
         QVERIFY2(firstSocket(outcome.out)["context_switches_per_s"].toDouble() > 0, outcome.out + outcome.err);
@@ -48,10 +53,14 @@ private slots:
         QTest::addColumn<QString>("setUp");
         QTest::addColumn<QString>("host");
         QTest::addColumn<QByteArray>("words");
-        QTest::newRow("no helper") << "rm $h" << "admin" << QByteArray("admin has no latscope-helper");
-        QTest::newRow("other version") << R"(echo 'printf "LATS\11\0\20\0\0\0\0\0"; cat >/dev/null' >$h)" << "admin" << QByteArray("protocol version 9");
-        QTest::newRow("chatty login script") << "echo 'echo Welcome; cat >/dev/null' >$h" << "admin" << QByteArray("Welcome");
-        QTest::newRow("nobody listens") << "true" << "closed" << QByteArray("Connection refused");
+        QTest::newRow("no helper") << "rm $h"
+                                   << "admin" << QByteArray("admin has no latscope-helper");
+        QTest::newRow("other version") << R"(echo 'printf "LATS\11\0\20\0\0\0\0\0"; cat >/dev/null' >$h)"
+                                       << "admin" << QByteArray("protocol version 9");
+        QTest::newRow("chatty login script") << "echo 'echo Welcome; cat >/dev/null' >$h"
+                                             << "admin" << QByteArray("Welcome");
+        QTest::newRow("nobody listens") << "true"
+                                        << "closed" << QByteArray("Connection refused");
     }
     void troubleIsNamed() {
         QFETCH(QString, setUp);
@@ -62,7 +71,8 @@ private slots:
     }
 
     void hostIsNeverAnOptionOrACommand() {
-        for (const char* host : {"--ssh=-oProxyCommand=true", "--ssh=a;b", "--ssh=$(true)", "--ssh=me@-v", "--ssh=a b"}) {
+        for (const char* host :
+             {"--ssh=-oProxyCommand=true", "--ssh=a;b", "--ssh=$(true)", "--ssh=me@-v", "--ssh=a b"}) {
             const auto outcome = runCli({"stat", host});
             QVERIFY2(outcome.status == 2 && outcome.err.contains("not a host name"), outcome.err);
         }

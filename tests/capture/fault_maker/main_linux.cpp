@@ -13,7 +13,8 @@ namespace {
 void touchNewPages() {
     const auto page = std::size_t(::getpagesize());
     const std::size_t bytes = 2048 * page;
-    auto* memory = static_cast<char*>(::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    auto* memory =
+        static_cast<char*>(::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
     ::madvise(memory, bytes, MADV_NOHUGEPAGE);
     for (std::size_t offset = 0; offset < bytes; offset += page)
         memory[offset] = 1;
@@ -24,7 +25,8 @@ void touchNewPages() {
 int main(int argc, char** argv) {
     for (int rounds = argc > 1 ? std::atoi(argv[1]) : 1; rounds > 0; --rounds) {
         if (::fork() == 0) {
-            for (std::thread& thread : std::array{std::thread(touchNewPages), std::thread(touchNewPages), std::thread(touchNewPages)})
+            for (std::thread& thread :
+                 std::array{std::thread(touchNewPages), std::thread(touchNewPages), std::thread(touchNewPages)})
                 thread.join();
             ::_exit(0);
         }

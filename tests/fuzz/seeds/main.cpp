@@ -26,7 +26,8 @@ std::string helperStream(const Request& request) {
     appendFrame(stream, FrameType::Plan, planToJson(brief));
     for (std::uint64_t tick = 0; tick < 3; ++tick) {
         host.advance(request.interval);
-        SampleMessage message{{.tick = tick, .time = host.now(), .words = std::vector<std::uint64_t>(plan.wordCount())}};
+        SampleMessage message{
+            {.tick = tick, .time = host.now(), .words = std::vector<std::uint64_t>(plan.wordCount())}};
         (*sampler)->read(message.sample.words);
         encodeSample(message, payload);
         appendFrame(stream, FrameType::Sample, payload);
@@ -53,10 +54,10 @@ int main(int argc, char** argv) {
         create_directories(Path(argv[1]) / fuzzer);
         std::ofstream(Path(argv[1]) / fuzzer / std::to_string(++count), std::ios::binary) << bytes;
     };
-    for (const Request& request : {Request{.groups = {MetricGroup::Os}, .cpus = {CpuId{1}}},
-                                   Request{.groups = {MetricGroup::Memory}, .perChannel = true},
-                                   Request{.groups = {MetricGroup::Latency}},
-                                   Request{.groups = {MetricGroup::Cache}, .process = ProcessId{7}}}) {
+    for (const Request& request :
+         {Request{.groups = {MetricGroup::Os}, .cpus = {CpuId{1}}},
+          Request{.groups = {MetricGroup::Memory}, .perChannel = true}, Request{.groups = {MetricGroup::Latency}},
+          Request{.groups = {MetricGroup::Cache}, .process = ProcessId{7}}}) {
         write("from_helper", helperStream(request));
         write("to_helper", frontEndStream(request));
     }

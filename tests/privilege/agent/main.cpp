@@ -46,12 +46,12 @@ int main(int argc, char** argv) {
     bus.registerVirtualObject("/agent", &agent);
     auto call = QDBusMessage::createMethodCall("org.freedesktop.PolicyKit1", "/org/freedesktop/PolicyKit1/Authority",
                                                "org.freedesktop.PolicyKit1.Authority", "RegisterAuthenticationAgent");
-    if (const auto reply = bus.call(call << subjectOf((*command)->id()) << "C" << "/agent");
+    if (const auto reply = bus.call(call << subjectOf((*command)->id()) << "C"
+                                         << "/agent");
         reply.type() != QDBusMessage::ReplyMessage || !(*command)->release())
         qFatal("cannot register the agent or run the command: %s", qPrintable(reply.errorMessage()));
 
-    const std::jthread waiter([&] {
-        QMetaObject::invokeMethod(qApp, [status = (*command)->wait()] { QCoreApplication::exit(status); });
-    });
+    const std::jthread waiter(
+        [&] { QMetaObject::invokeMethod(qApp, [status = (*command)->wait()] { QCoreApplication::exit(status); }); });
     return QCoreApplication::exec();
 }
