@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/catalog/provider.h"
 #include "core/doctor/rules.h"
 
 #include <fmt/format.h>
@@ -26,14 +27,9 @@ bool rootIsConfined(const Evidence& evidence) {
     return !levelAllows(evidence, evidence.mayGainPerfmon, evidence.mayGainSysAdmin);
 }
 
-/// The core driver falls back on architectural events for a model that it does not know.
 const Pmu* genericCoreDriver(const Evidence& evidence) {
     const Pmu* core = evidence.inventory.find("cpu");
-    return core != nullptr && core->driver.starts_with("generic") ? core : nullptr;
-}
-
-bool uncoreDriverRuns(const Evidence& evidence) {
-    return evidence.uncoreDriverLoaded || evidence.listsPmu("amd_l3") || evidence.listsPmu("amd_df");
+    return core != nullptr && lacksModelSupport(*core) ? core : nullptr;
 }
 
 /// Alder, Raptor, Meteor, Lunar, Arrow and Panther Lake, which have two kinds of core.
@@ -43,14 +39,12 @@ bool isHybridModel(const CpuModel& cpu) {
 }
 
 Cause sharpen(Cause cause, const Evidence& evidence) {
-    const bool kernelLags = genericCoreDriver(evidence) != nullptr;
     switch (cause) {
     case Cause::Permission:
     case Cause::NoPerf: return filteredBySeccomp(evidence) ? Cause::Seccomp : cause;
     case Cause::Seccomp: return evidence.seccompFilter ? cause : Cause::Permission;
-    case Cause::DriverNotLoaded: return kernelLags || uncoreDriverRuns(evidence) ? Cause::KernelTooOld : cause;
-    case Cause::FirmwareHidesDevice:
-    case Cause::EventRefused: return kernelLags ? Cause::KernelTooOld : cause;
+    case Cause::DriverNotLoaded: return evidence.uncoreDriverLoaded ? Cause::KernelTooOld : cause;
+    case Cause::EventRefused: return genericCoreDriver(evidence) != nullptr ? Cause::KernelTooOld : cause;
     default: return cause;
     }
 }
@@ -115,8 +109,10 @@ Lines driverEvidence(const Situation& situation, bool uncore) {
     if (const Pmu* core = genericCoreDriver(evidence))
         lines.push_back("the kernel drives this processor as " + core->driver);
     add(lines, uncore,
-        uncoreDriverRuns(evidence) || evidence.listsPmu("uncore_") ? "the uncore driver is loaded"
-                                                                   : "the uncore driver is not loaded");
+        evidence.uncoreDriverLoaded || evidence.listsPmu("uncore_") || evidence.listsPmu("amd_df") ||
+                evidence.listsPmu("amd_l3")
+            ? "the uncore driver is loaded"
+            : "the uncore driver is not loaded");
     return lines;
 }
 
