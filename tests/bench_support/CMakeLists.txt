@@ -1,0 +1,1 @@
+latscope_library(bench_samples latscope::bench latscope::test_support)

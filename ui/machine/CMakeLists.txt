@@ -1,0 +1,1 @@
+latscope_library(machine_page latscope::theme latscope::bench)
