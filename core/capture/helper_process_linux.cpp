@@ -23,6 +23,8 @@ public:
     }
 
     Result<void> start() {
+        if (how_.elevated && !remote() && how_.prompt == Prompt::Terminal)
+            agent_.emplace();
         auto ends = std::make_unique<Channel::Native>();
         // pkexec refuses a SHELL that /etc/shells does not list. The others would tell the helper of a caller that is
         // not its own.
@@ -66,6 +68,7 @@ private:
     }
 
     HelperLaunch how_;
+    std::optional<TerminalAgent> agent_;
     ChildProcess child_;
     std::optional<Connection> connection_;
 };

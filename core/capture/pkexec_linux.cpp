@@ -1,10 +1,47 @@
 #include "core/capture/pkexec_linux.h"
 
 #include "core/base/text.h"
+#include "core/base/unique_fd_linux.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <csignal>
 
 namespace latscope {
+
+TerminalAgent::TerminalAgent() {
+    std::array pipe{-1, -1};
+    if (::pipe2(pipe.data(), O_CLOEXEC) != 0)
+        return;
+    const UniqueFd ready(pipe[0]);
+    UniqueFd notify(pipe[1]);
+    const auto process = std::to_string(::getpid());
+    const auto descriptor = std::to_string(notify.get());
+    pid_ = ::fork();
+    if (pid_ == 0) {
+        ::prctl(PR_SET_PDEATHSIG, SIGTERM);
+        ::fcntl(notify.get(), F_SETFD, 0);
+        // It talks through /dev/tty, and must not hold our output open.
+        const int nowhere = ::open("/dev/null", O_RDWR);
+        for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+            ::dup2(nowhere, stream);
+        ::execlp("pkttyagent", "pkttyagent", "--process", process.c_str(), "--notify-fd", descriptor.c_str(), nullptr);
+        ::_exit(1);
+    }
+    notify.reset();
+    char nothing = 0;
+    std::ignore = ::read(ready.get(), &nothing, 1);
+}
+
+TerminalAgent::~TerminalAgent() {
+    // On this signal it turns the terminal's echo back on.
+    if (pid_ > 0 && ::kill(pid_, SIGTERM) == 0)
+        ::waitpid(pid_, nullptr, 0);
+}
 
 std::optional<Notice> explainPkexec(int exitStatus, std::string_view errors) {
     using enum Notice::Kind;

@@ -1,0 +1,5 @@
+if(LINUX)
+    latscope_test(lab-changes)
+    add_dependencies(test-lab-changes latscope-cli dismissing-agent)
+    set_tests_properties(lab-changes PROPERTIES LABELS unsanitized TIMEOUT 1500)
+endif()
