@@ -17,13 +17,15 @@ class LabChangesTest : public QObject {
     static QList<QList<QJsonValue>> phasesOf(const QString& script, const QString& wrapper = "bash -c") {
         const QString prelude = R"(
             capture() { : >/tmp/out; "$@" --format json >>/tmp/out & cli=$!; after 2; }
-            after() { n=$(($(wc -l </tmp/out) + $1)); while [ "$(wc -l </tmp/out)" -lt $n ]; do sleep 0.1; done; }
+            after() { n=$(($(wc -l </tmp/out) + $1)); while [ $(wc -l </tmp/out) -lt $n ]; do sleep 0.1; done; }
             mark() { echo '{}' >>/tmp/out; }
             trap 'pkill -x latscope-cli; wait $cli; cat /tmp/out' EXIT
         )";
-        const auto outcome = runProgram(
-            sharedPath("lab/lab"),
-            {"--timeout", "500", "clx-2s-pmm", "--", "sh", "-c", R"(PATH="$1:$PATH" exec )" + wrapper + R"( "$0")", prelude + script, builtProgram(".")}, 700);
+        const auto outcome =
+            runProgram(sharedPath("lab/lab"),
+                       {"--timeout", "500", "--share", sourcePath("."), "clx-2s-pmm", "--", "sh", "-c",
+                        R"(PATH="$1:$PATH" exec )" + wrapper + R"( "$0")", prelude + script, builtProgram(".")},
+                       700);
         if (outcome.status != 0)
             qWarning("%s", outcome.err.constData());
         QList<QList<QJsonValue>> phases{{}};
@@ -44,8 +46,12 @@ class LabChangesTest : public QObject {
                     if (key.contains("pcie") || key.contains("mmio") || (mayBeNull && !actual.isDouble()))
                         continue;
                     const auto expected = truth_[scope][id][key];
-                    QVERIFY2(expected.isNull() ? actual.isNull() : qAbs(actual.toDouble() / expected.toDouble() - 1) <= tolerance,
-                             qPrintable(QString("%1 %2 %3 is %4 at %5 s").arg(scope, id, key).arg(actual.toDouble(-1)).arg(line["elapsed_s"].toDouble())));
+                    QVERIFY2(expected.isNull() ? actual.isNull()
+                                               : qAbs(actual.toDouble() / expected.toDouble() - 1) <= tolerance,
+                             qPrintable(QString("%1 %2 %3 is %4 at %5 s")
+                                            .arg(scope, id, key)
+                                            .arg(actual.toDouble(-1))
+                                            .arg(line["elapsed_s"].toDouble())));
                 }
             }
         }
@@ -57,7 +63,8 @@ class LabChangesTest : public QObject {
         const QJsonValue away = phases[1].back();
         QCOMPARE(away["cpus"].toObject().keys(), (QStringList{"0", "1", "2", "3"}));
         QCOMPARE(away["sockets"].toObject().keys(), QStringList{"0"});
-        VERIFY_NEAR(away["sockets"]["0"]["ddr_read_latency_ns"].toDouble(), truth_["sockets"]["0"]["ddr_read_latency_ns"].toDouble(), tolerance);
+        VERIFY_NEAR(away["sockets"]["0"]["ddr_read_latency_ns"].toDouble(),
+                    truth_["sockets"]["0"]["ddr_read_latency_ns"].toDouble(), tolerance);
         verifyTruth(phases[2].back());
         // While the machine changes a value may be missing, but never wrong.
         for (const auto& phase : phases)
@@ -72,7 +79,8 @@ class LabChangesTest : public QObject {
 
 private slots:
     void initTestCase() {
-        SKIP_UNLESS(QFile::exists(sharedPath("lab/lab")) && runProgram("sh", {"-c", "command -v qemu-system-x86_64"}).status == 0,
+        SKIP_UNLESS(QFile::exists(sharedPath("lab/lab")) &&
+                        runProgram("sh", {"-c", "command -v qemu-system-x86_64"}).status == 0,
                     "needs ../shared/lab, after 'lab setup'");
         truth_ = QJsonDocument::fromJson(runProgram(sharedPath("lab/lab"), {"truth", "clx-2s-pmm"}).out).object();
         QCOMPARE(truth_["cpus"].toObject().size(), 8);
@@ -82,15 +90,19 @@ private slots:
 
     void elevatedHelperFollowsHotplugAtDebiansParanoidLevel() {
         SKIP_UNLESS(::geteuid() == 0 && QFile::exists("/usr/lib/polkit-1/polkitd"), "needs root and polkitd");
-        const QString wrapper = QString("'%1' '%2' YES").arg(sourcePath("tests/privilege/with-polkit.sh"), builtProgram("."));
+        const QString wrapper =
+            QString("'%1' '%2' YES").arg(sourcePath("tests/privilege/with-polkit.sh"), builtProgram("."));
         verifyHotplug(phasesOf(R"(
-            [ "$(cat /proc/sys/kernel/perf_event_paranoid)" = 3 ] || exit
+            grep -qx 3 /proc/sys/kernel/perf_event_paranoid || exit
             capture as_nobody /opt/bin/latscope-cli stat --elevate always
-            grep -q '^CapEff:.0000000000200000' /proc/$(pgrep -u nobody -x latscope-helper)/status || exit)" + hotplug_, wrapper));
+            grep -q '^CapEff:.0000000000200000' /proc/$(pgrep -u nobody -x latscope-helper)/status || exit)" +
+                                   hotplug_,
+                               wrapper));
     }
 
     void stepShowsOnItsSocketWithinTwoIntervals() {
-        const auto phases = phasesOf("capture latscope-cli stat; labctl scale socket 1 2 ddr_read_latency_ns; mark; after 3");
+        const auto phases =
+            phasesOf("capture latscope-cli stat; labctl scale socket 1 2 ddr_read_latency_ns; mark; after 3");
         QCOMPARE(phases.size(), 2);
         const auto factor = [&](const QJsonValue& line, const QString& socket, const QString& key) {
             return line["sockets"][socket][key].toDouble() / truth_["sockets"][socket][key].toDouble();
@@ -113,7 +125,8 @@ private slots:
     }
 
     void pinnedProgramGetsItsCpusTruth() {
-        const auto phases = phasesOf(R"(taskset -c 5 latscope-cli stat --format json -o /tmp/out -- sh -c 'until [ -s /tmp/out ]; do :; done')");
+        const auto phases = phasesOf(
+            R"(taskset -c 5 latscope-cli stat --format json -o /tmp/out -- sh -c 'until [ -s /tmp/out ]; do :; done')");
         const QJsonValue process = phases[0].value(0)["process"];
         for (const QString& key : truth_["cpus"]["5"].toObject().keys())
             VERIFY_NEAR(process[key].toDouble(), truth_["cpus"]["5"][key].toDouble(), tolerance);
