@@ -68,30 +68,44 @@ std::optional<Refusal> Provider::refusalOf(const Recipe& recipe) const {
                     std::holds_alternative<Refusal>(encoded))
                     return std::get<Refusal>(encoded);
         if (const auto bundle = bundleOf(part); !budget_.fits(bundle))
-            return Refusal{virtualized_ ? Cause::PartialVpmu : Cause::PmuBusy,
+            return Refusal{tooFewCounters(),
                            fmt::format("its {} events do not fit the free counters of {}", bundle.size(), name_)};
     }
     return limits_.refused;
 }
 
-std::variant<const Recipe*, Refusal> Provider::recipeFor(Metric metric) const {
-    std::optional<Refusal> firstRefusal;
-    for (const Recipe& recipe : table_->recipes.at(metric)) {
-        const auto refusal = refusalOf(recipe);
-        if (!refusal)
-            return &recipe;
-        if (!firstRefusal || refusal->cause == Cause::Permission)
-            firstRefusal = refusal;
-    }
-    return firstRefusal.value();
+bool Provider::alreadyCounts(const Recipe& recipe) const {
+    Bundle counted;
+    for (const Bundle& bundle : bundles())
+        counted = joined(std::move(counted), bundle);
+    return std::ranges::all_of(recipe.parts, [&](const RecipePart& part) {
+        return budget_.shapeOf(joined(counted, bundleOf(part))).generalCounters == budget_.shapeOf(counted).generalCounters;
+    });
 }
 
-std::vector<Bundle> Provider::groups() const {
+std::variant<const Recipe*, Refusal> Provider::recipeFor(Metric metric) const {
+    const Recipe* best = nullptr;
+    std::optional<Refusal> why;
+    for (const Recipe& recipe : table_->recipes.at(metric)) {
+        if (auto refusal = refusalOf(recipe)) {
+            // Later recipes exist for when counters are few, so what stops them says more than that.
+            if (!why || why->cause == tooFewCounters() || refusal->cause == Cause::Permission)
+                why = std::move(refusal);
+        } else if (best == nullptr || (alreadyCounts(recipe) && !alreadyCounts(*best))) {
+            best = &recipe;
+        }
+    }
+    if (best != nullptr)
+        return best;
+    return why.value();
+}
+
+std::vector<Bundle> Provider::bundles() const {
     std::vector<Bundle> bundles;
     for (const auto& [metric, recipe] : chosen_)
         for (const RecipePart& part : recipe->parts)
             bundles.push_back(bundleOf(part));
-    return budget_.pack(std::move(bundles));
+    return bundles;
 }
 
 bool Provider::keepsUpWith(Duration interval) const {

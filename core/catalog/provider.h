@@ -21,7 +21,7 @@ public:
     /// The online CPUs on which its events can be opened.
     [[nodiscard]] const CpuSet& cpus() const { return cpus_; }
 
-    /// The first recipe whose events can all be counted, or why there is none.
+    /// The first recipe that can be counted, unless a later one needs no further counter; or why there is none.
     [[nodiscard]] std::variant<const Recipe*, Refusal> recipeFor(Metric metric) const;
 
     void add(Metric metric, const Recipe& recipe) { chosen_[metric] = &recipe; }
@@ -38,7 +38,10 @@ private:
     [[nodiscard]] std::variant<Candidate, Refusal> encode(const CatalogEvent& entry) const;
     [[nodiscard]] std::optional<Refusal> refusalOf(const Recipe& recipe) const;
     [[nodiscard]] Bundle bundleOf(const RecipePart& part) const;
-    [[nodiscard]] std::vector<Bundle> groups() const;
+    [[nodiscard]] bool alreadyCounts(const Recipe& recipe) const;
+    [[nodiscard]] Cause tooFewCounters() const { return virtualized_ ? Cause::PartialVpmu : Cause::PmuBusy; }
+    [[nodiscard]] std::vector<Bundle> bundles() const;
+    [[nodiscard]] std::vector<Bundle> groups() const { return budget_.pack(bundles()); }
     [[nodiscard]] Formula formulaOf(Metric metric, const Recipe& recipe, const std::vector<Bundle>& groups) const;
     [[nodiscard]] std::vector<Site> sitesOn(const CpuSet& cpus) const;
 

@@ -1,0 +1,1 @@
+latscope_library(compat latscope::catalog latscope::metrics)
