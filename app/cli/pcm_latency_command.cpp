@@ -71,16 +71,17 @@ public:
             capture_.count = *count == 0 ? std::nullopt : count;
             return {};
         };
-        return {.name = "pcm-latency",
-                .summary = "Print latencies each second in the layout of Intel's pcm-latency",
-                .options = {{"-i,--iterations", "N", "Stop after N intervals (default: 0, never)", iterations},
-                            flagOption("--PMM", "Show persistent memory in place of DDR", layout_.pmm),
-                            flagOption("-v,--verbose", "Add the raw counts and the write queue's time", layout_.verbose),
-                            flagOption("--silent", "Print only the measurements", silent_),
-                            enumOption("--elevate", "auto asks for a password only if that would unlock counters",
-                                       capture_.elevate)},
-                .footer = "pcm-latency's own spellings work too: -i[=N], -pmm and -silent.\n"
-                          "Its \"read Latency\" is the time in the memory controller's queue. A missing value is N/A."};
+        return {
+            .name = "pcm-latency",
+            .summary = "Print latencies each second in the layout of Intel's pcm-latency",
+            .options = {{"-i,--iterations", "N", "Stop after N intervals (default: 0, never)", iterations},
+                        flagOption("--PMM", "Show persistent memory in place of DDR", layout_.pmm),
+                        flagOption("-v,--verbose", "Add the raw counts and the write queue's time", layout_.verbose),
+                        flagOption("--silent", "Print only the measurements", silent_),
+                        enumOption("--elevate", "auto asks for a password only if that would unlock counters",
+                                   capture_.elevate)},
+            .footer = "pcm-latency's own spellings work too: -i[=N], -pmm and -silent.\n"
+                      "Its \"read Latency\" is the time in the memory controller's queue. A missing value is N/A."};
     }
 
     std::optional<int> parse(std::string_view invocation, std::span<const std::string> words) override {

@@ -268,7 +268,10 @@ private:
             return why;
         }
         if (metric == Metric::DdrTotalBandwidth)
-            return whyAbsent(refusals_.contains(Metric::DdrWriteBandwidth) && !dropped_.contains(Metric::DdrReadBandwidth) ? Metric::DdrWriteBandwidth : Metric::DdrReadBandwidth);
+            return whyAbsent(refusals_.contains(Metric::DdrWriteBandwidth) &&
+                                     !dropped_.contains(Metric::DdrReadBandwidth)
+                                 ? Metric::DdrWriteBandwidth
+                                 : Metric::DdrReadBandwidth);
         if (splitsByMemoryNode(metric) && oneNode_)
             return {Cause::OneSocket};
         if (generation_ == nullptr)

@@ -79,7 +79,8 @@ bool Provider::alreadyCounts(const Recipe& recipe) const {
     for (const Bundle& bundle : bundles())
         counted = joined(std::move(counted), bundle);
     return std::ranges::all_of(recipe.parts, [&](const RecipePart& part) {
-        return budget_.shapeOf(joined(counted, bundleOf(part))).generalCounters == budget_.shapeOf(counted).generalCounters;
+        return budget_.shapeOf(joined(counted, bundleOf(part))).generalCounters ==
+               budget_.shapeOf(counted).generalCounters;
     });
 }
 

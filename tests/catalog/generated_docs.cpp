@@ -116,11 +116,11 @@ std::string sectionOn(Metric metric, const Catalog& catalog) {
     }
     const MetricInfo& info = infoOf(metric);
     const auto unit = info.unit == Unit::Share ? "0 to 1" : symbolOf(info.unit);
-    return fmt::format("\n### {}\n\n`{}`{}{}, per {}. {}{}\n{}", info.title, info.key, unit.empty() ? "" : ", ", unit,
-                       info.scope == Scope::Cpu ? "CPU" : "socket", info.explanation,
-                       metric == Metric::DdrTotalBandwidth ? " Where reads and writes are counted apart, it is their sum."
-                                                           : "",
-                       formulas.table("Formula"));
+    return fmt::format(
+        "\n### {}\n\n`{}`{}{}, per {}. {}{}\n{}", info.title, info.key, unit.empty() ? "" : ", ", unit,
+        info.scope == Scope::Cpu ? "CPU" : "socket", info.explanation,
+        metric == Metric::DdrTotalBandwidth ? " Where reads and writes are counted apart, it is their sum." : "",
+        formulas.table("Formula"));
 }
 
 struct SupportColumn {
@@ -146,9 +146,10 @@ std::string supportRow(const Catalog& catalog, const Generation& generation) {
     for (const auto& [first, last] : generation.models)
         models.push_back(first == last ? fmt::format("{:02X}", first) : fmt::format("{:02X}–{:02X}", first, last));
     const auto [firstStepping, lastStepping] = generation.steppings;
-    std::string row = fmt::format(
-        "| {} | {}{}{} |", generation.name, generation.family > 6 ? fmt::format("{:X}: ", generation.family) : "",
-        fmt::join(models, " "), lastStepping == ~0U ? "" : fmt::format(", stepping {}–{}", firstStepping, lastStepping));
+    std::string row =
+        fmt::format("| {} | {}{}{} |", generation.name,
+                    generation.family > 6 ? fmt::format("{:X}: ", generation.family) : "", fmt::join(models, " "),
+                    lastStepping == ~0U ? "" : fmt::format(", stepping {}–{}", firstStepping, lastStepping));
 
     for (const SupportColumn& column : supportColumns()) {
         std::vector<std::string> words;

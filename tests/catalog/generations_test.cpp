@@ -12,8 +12,8 @@ class GenerationsTest : public QObject {
         static std::string text;
         text = fmt::format(R"({{"t": {{"pmus": ["cpu"], "scope": "cpu", "counters": 4, {}}}}})", table);
         static std::array<EmbeddedFile, 2> files;
-        files = {{{"generations.json", R"({"generations": [], "unknownCpu": ["f/t"], "everyCpu": []})"},
-                  {"f.json", text}}};
+        files = {
+            {{"generations.json", R"({"generations": [], "unknownCpu": ["f/t"], "everyCpu": []})"}, {"f.json", text}}};
         return Catalog::parse(files);
     }
 
@@ -140,14 +140,19 @@ private slots:
 
     void unconfirmedRecipesAreAbsent() {
         using enum Metric;
-        const std::vector<std::pair<const char*, Metric>> unconfirmed{
-            {"Sandy Bridge-EP", L2HitRate},         {"Sandy Bridge-EP", L3HitRate},
-            {"Sapphire Rapids", LlcMissCxlLatency}, {"Granite Rapids", LlcMissCxlLatency},
-            {"Sierra Forest", LlcMissCxlLatency},   {"Sierra Forest", LlcMissRemoteLatency},
-            {"Tiger Lake", LlcMissLatency},         {"Rocket Lake", LlcMissLatency},
-            {"Alder and Raptor Lake", LlcMissLatency}, {"Lunar Lake", DdrReadLatency},
-            {"Panther Lake", DdrReadLatency},       {"Arrow Lake", MissesInFlight},
-            {"Neoverse V2", Frequency}};
+        const std::vector<std::pair<const char*, Metric>> unconfirmed{{"Sandy Bridge-EP", L2HitRate},
+                                                                      {"Sandy Bridge-EP", L3HitRate},
+                                                                      {"Sapphire Rapids", LlcMissCxlLatency},
+                                                                      {"Granite Rapids", LlcMissCxlLatency},
+                                                                      {"Sierra Forest", LlcMissCxlLatency},
+                                                                      {"Sierra Forest", LlcMissRemoteLatency},
+                                                                      {"Tiger Lake", LlcMissLatency},
+                                                                      {"Rocket Lake", LlcMissLatency},
+                                                                      {"Alder and Raptor Lake", LlcMissLatency},
+                                                                      {"Lunar Lake", DdrReadLatency},
+                                                                      {"Panther Lake", DdrReadLatency},
+                                                                      {"Arrow Lake", MissesInFlight},
+                                                                      {"Neoverse V2", Frequency}};
         for (const auto& [generation, metric] : unconfirmed)
             QVERIFY2(fateOf(Scene(generation).plan(), metric) == "unverified_recipe", generation);
     }

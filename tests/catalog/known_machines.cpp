@@ -125,7 +125,8 @@ std::vector<KnownProcessor> amdProcessors() {
         return CpuModel{"AuthenticAMD", "", family, number};
     };
 
-    const auto zen2 = x86Clock + "l1_hit_rate l2_hit_rate l3_hit_rate l1_mpki l2_mpki llc_miss_latency_ns ddr_total_gbps ";
+    const auto zen2 =
+        x86Clock + "l1_hit_rate l2_hit_rate l3_hit_rate l1_mpki l2_mpki llc_miss_latency_ns ddr_total_gbps ";
     const auto zen3 = zen2 + "l3_mpki l1_miss_latency_ns misses_in_flight ";
     const auto zen4 = zen3 + bandwidth + pcie + localAndRemote + "llc_miss_cxl_latency_ns memory_stall_share";
     return {

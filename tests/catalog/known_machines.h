@@ -35,9 +35,9 @@ struct Scene {
 
     Machine machine;
     PmuInventory inventory;
-    Request request{.groups = {MetricGroup::Latency, MetricGroup::Cache, MetricGroup::Memory, MetricGroup::Io,
-                               MetricGroup::Stalls},
-                    .interval = 1s};
+    Request request{
+        .groups = {MetricGroup::Latency, MetricGroup::Cache, MetricGroup::Memory, MetricGroup::Io, MetricGroup::Stalls},
+        .interval = 1s};
     Limits limits;
 };
 

@@ -109,7 +109,8 @@ private slots:
                                          {"-i", "--PMM", "--verbose", "/i=1", "/v", "/silent"},
                                          {"-i", "1", "-PMM"}}) {
             const auto outcome = runCli(QStringList{"pcm-latency", "--elevate", "never"} + flags);
-            QVERIFY2(outcome.status == 0 ? outcome.out.count("Average latency") == 1 : outcome.status == 1, outcome.err);
+            QVERIFY2(outcome.status == 0 ? outcome.out.count("Average latency") == 1 : outcome.status == 1,
+                     outcome.err);
         }
         QVERIFY(runCli({"pcm-latency", "-h"}).out.contains("-i[=N]"));
         QCOMPARE(runCli({"pcm-latency", "-h"}).status, 0);

@@ -50,7 +50,8 @@ bool canAllBeSeated(const std::vector<std::uint32_t>& masks) {
 }
 
 /// Empty if the hardware could schedule the group.
-std::string whyGroupCannotRun(const Scene& scene, const PmuTable& table, const Bundle& group, const BankLimits& limits) {
+std::string whyGroupCannotRun(const Scene& scene, const PmuTable& table, const Bundle& group,
+                              const BankLimits& limits) {
     std::vector<const CatalogEvent*> entries;
     std::set<std::uint64_t> filters;
     if (scene.inventory.nmiWatchdog && table.isCore())
@@ -149,7 +150,8 @@ private slots:
 
     void aRefusedEventCostsOnlyItsOwnMetrics_data() {
         QTest::addColumn<QString>("generation");
-        for (const char* generation : {"Haswell-EP", "Sapphire Rapids", "Skylake to Comet Lake", "Zen 3", "Neoverse V2"})
+        for (const char* generation :
+             {"Haswell-EP", "Sapphire Rapids", "Skylake to Comet Lake", "Zen 3", "Neoverse V2"})
             QTest::newRow(generation) << generation;
     }
     void aRefusedEventCostsOnlyItsOwnMetrics() {

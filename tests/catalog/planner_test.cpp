@@ -12,8 +12,8 @@ class PlannerTest : public QObject {
     static std::size_t largestGroup(const Bank& bank, std::string_view prefix = "") {
         std::ptrdiff_t largest = 0;
         for (const EventGroup& group : bank.groups)
-            largest = std::max(largest,
-                               std::ranges::count_if(group, [&](const Event& e) { return e.name.starts_with(prefix); }));
+            largest = std::max(
+                largest, std::ranges::count_if(group, [&](const Event& e) { return e.name.starts_with(prefix); }));
         return std::size_t(largest);
     }
 

@@ -1,0 +1,1 @@
+latscope_program(bench-catalog latscope::catalog)
