@@ -20,7 +20,7 @@ void explainLevels(Rig& rig, const LadderCurve& curve, const Cpu& cpu) {
 }
 
 Result<LadderCurve> climb(Rig& rig, const Cpu& cpu, std::size_t curvesDone, std::size_t curveCount) {
-    const auto wanted = std::max(256 * mebibyte, 4 * (cpu.l2Bytes + cpu.l3Bytes));
+    const auto wanted = std::max(256 * mebibyte, 8 * std::max(cpu.l2Bytes, cpu.l3Bytes));
     const auto sizes = ladderSizes(rig.affordable(wanted, cpu.node));
     if (sizes.back() < wanted / 2)
         rig.warn(fmt::format("For lack of memory, the ladder ends at {}.", formatSize(sizes.back())));

@@ -102,7 +102,7 @@ std::vector<LadderLevel> findLevels(std::span<const LadderPoint> points, const C
                           points[end].bytes, plateau.latencyNs};
         // The last cache goes on serving a share of the loads, which is least at the far end.
         if (isMemory)
-            level.latencyNs = farEnd(points.first(plateau.last + 1).subspan(plateau.first));
+            level.latencyNs = farEnd(points.first(end + 1).subspan(plateau.first));
         if (!isMemory && depth < reported.size() && reported[depth] != 0)
             level.reportedBytes = reported[depth];
         levels.push_back(level);

@@ -71,10 +71,11 @@ std::string tabulate(const NumaMatrix& matrix, const Machine& machine, std::size
 }
 
 std::string tabulate(const CoreToCore& matrix, const Machine& machine, std::size_t width) {
-    if (matrix.cpus.empty())
+    const auto measured = classifyPairs(matrix, machine);
+    if (measured.empty())
         return {};
     TextTable classes{.rows = {{"One way, ns", "Pairs", "Median", "Least", "Most"}}};
-    for (const PairClass& each : classifyPairs(matrix, machine))
+    for (const PairClass& each : measured)
         classes.rows.push_back({std::string(titleOf(each.kinship)), std::to_string(each.pairs),
                                 formatFigure(each.medianNs), formatFigure(each.leastNs), formatFigure(each.mostNs)});
     if (matrix.cpus.size() > mostTabulatedCpus)

@@ -73,6 +73,9 @@ Result<PageBuffer> Rig::memoryOn(NodeId node, std::uint64_t bytes) {
     if (const auto bound = placement.bindMemory(memory, node); !bound && !local)
         return bound.error();
 
+    if (std::ranges::any_of(machine.nodes, [&](const MemoryNode& each) { return each.id == node && !each.allowed; }))
+        warn("The cpuset keeps this process from some of its CPUs' own memory, so it timed another node's.");
+
     const auto fillers = idsOf(local ? groups.at(node) : cpus);
     std::atomic<std::size_t> next = 0;
     crew.run(fillers, [&](std::size_t) {

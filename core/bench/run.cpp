@@ -39,6 +39,8 @@ void describeSurroundings(Rig& rig, Duration foreign) {
                              rig.machine.cpus.size()));
     for (auto& warning : rig.sampler.warnings())
         rig.warn(std::move(warning));
+    if (rig.conditions.pageBytes.value_or(mebibyte) < mebibyte)
+        rig.note("The system gave no huge pages, so the figures include some TLB misses.");
     if (rig.cpus.size() < rig.machine.cpus.size())
         rig.note(fmt::format("It could use {} of the machine's {} CPUs.", rig.cpus.size(), rig.machine.cpus.size()));
 }

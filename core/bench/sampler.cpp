@@ -46,14 +46,16 @@ bool hasSettled(std::span<const double> samples) {
 }
 
 Duration measureClockStep() {
+    // Any one step may be a preemption.
+    constexpr int steps = 100;
     Duration least = Duration::max();
-    const auto end = SteadyClock::now() + 1ms;
-    for (auto last = SteadyClock::now(); last < end || least == Duration::max();) {
-        const auto now = SteadyClock::now();
-        if (now > last)
+    auto last = SteadyClock::now();
+    for (int seen = 0; seen < steps;)
+        if (const auto now = SteadyClock::now(); now > last) {
             least = std::min<Duration>(least, now - last);
-        last = now;
-    }
+            last = now;
+            ++seen;
+        }
     return least;
 }
 

@@ -28,8 +28,9 @@ NumaMatrix sampleNuma(const Machine& machine, std::uint32_t nodesPerSocket) {
         for (const MemoryNode& to : machine.nodes) {
             const bool remote = raw(from.id) / nodesPerSocket != raw(to.id) / nodesPerSocket;
             const double hops = raw(from.id) % nodesPerSocket ^ raw(to.id) % nodesPerSocket;
-            matrix.paths.push_back(
-                {from.id, to.id, about((remote ? 195 : 92) + 7 * hops), about((remote ? 24 : 46) - hops), 32, true});
+            matrix.paths.push_back({from.id, to.id, about((remote ? 195 : 92) + 7 * hops),
+                                    about((remote ? 24 : 46) - hops),
+                                    std::uint32_t(machine.cpus.size() / machine.nodes.size()), true});
         }
     }
     return matrix;

@@ -49,6 +49,32 @@ void paintGridValues(const Canvas& canvas, const CellGrid& grid, const QImage& c
 
 } // namespace
 
+QRectF halfOf(const QRectF& area, std::size_t side) {
+    const double width = area.width() / 2 - spacing;
+    return {side == 0 ? area.left() : area.right() - width, area.top(), width, area.height()};
+}
+
+void paintFigureTile(const Canvas& canvas, std::size_t side, const QString& title, const QString& figure,
+                     const QString& detail) {
+    const Theme& theme = canvas.theme;
+    const double line = theme.line();
+    const QRectF tile = halfOf(canvas.area, side).adjusted(0, spacing / 2.0, 0, -spacing / 2.0);
+    canvas.painter.save();
+    canvas.painter.setRenderHint(QPainter::Antialiasing);
+    canvas.painter.setPen(Qt::NoPen);
+    canvas.painter.setBrush(theme.surface);
+    canvas.painter.drawRoundedRect(tile, 6, 6);
+    canvas.painter.restore();
+
+    const auto write = [&](double lines, const QString& text, const QFont& font, const QColor& color) {
+        drawLabel(canvas.painter, {tile.left(), tile.center().y() + (lines - 0.5) * line, tile.width(), line}, text,
+                  font, color, Qt::AlignHCenter);
+    };
+    write(-1.6, title, theme.body, theme.secondaryText);
+    write(0, figure, theme.figure, theme.text);
+    write(1.6, detail, theme.caption, theme.secondaryText);
+}
+
 void CellGrid::fitScale() {
     double least = HUGE_VAL;
     double most = 0;

@@ -69,6 +69,12 @@ void paintTag(const Canvas& canvas, const Plot& plot, const QPointF& center, con
 /// Names the series, at the right of the legend's line.
 void paintSeriesLegend(const Canvas& canvas, const QStringList& names);
 
+/// The left (0) or right (1) half, with a gap between them.
+QRectF halfOf(const QRectF& area, std::size_t side);
+/// One number on a tile, where a matrix would have one cell.
+void paintFigureTile(const Canvas& canvas, std::size_t side, const QString& title, const QString& figure,
+                     const QString& detail);
+
 /// Values in coloured cells.
 struct CellGrid {
     QStringList rows;

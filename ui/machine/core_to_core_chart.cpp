@@ -47,6 +47,17 @@ HitTest paintChart(const Canvas& canvas, const CoreToCore& matrix) {
                   Qt::AlignHCenter);
         return {};
     }
+    if (const auto only = matrix.cpus.size() == 2 ? matrix.between(0, 1) : std::nullopt) {
+        const auto cpus = cpusOf(matrix, canvas.machine);
+        paintFigureTile(canvas, 0, "One way", figureText(only->value, "ns"),
+                        QString("%1, between CPUs %2 and %3")
+                            .arg(toQt(formatSpread(*only)))
+                            .arg(raw(cpus[0].id))
+                            .arg(raw(cpus[1].id)));
+        paintFigureTile(canvas, 1, "Round trip", figureText(2 * only->value, "ns"),
+                        toQt(titleOf(kinshipOf(cpus[0], cpus[1]))));
+        return {};
+    }
     CellGrid grid{.valueAt = [&matrix](std::size_t row, std::size_t column) { return matrix.between(row, column); }};
     for (const CpuId cpu : matrix.cpus)
         grid.rows << QString::number(raw(cpu));
@@ -63,7 +74,7 @@ HitTest paintChart(const Canvas& canvas, const CoreToCore& matrix) {
     QRectF beside(QPointF(grid.box.right() + 2 * line, room.top()), room.bottomRight());
     beside.setWidth(std::min(beside.width(), 20 * line));
     paintPairClasses(canvas, matrix, grid.scale, beside);
-    drawLabel(canvas.painter, canvas.legend, "CPUs in topology order", theme.caption, theme.secondaryText,
+    drawLabel(canvas.painter, canvas.legend, "One way, with CPUs in topology order", theme.caption, theme.secondaryText,
               Qt::AlignRight);
 
     return [grid, &matrix, cpus = cpusOf(matrix, canvas.machine)](const QPointF& pointer) -> std::optional<Hit> {

@@ -35,7 +35,7 @@ Plot loadedPlot(const Canvas& canvas, const LoadedLatency& loaded) {
         }
     }
     const Scale bandwidths = niceScale(0, 1.02 * mostGbps, 7);
-    return {canvas, bandwidths, niceScale(0, 1.1 * mostNs),
+    return {canvas, bandwidths, niceScale(0, 1.12 * mostNs),
             ticksOf(bandwidths, int(canvas.area.width() / (3 * canvas.theme.line()))), "GB/s"};
 }
 
@@ -43,9 +43,11 @@ void paintPresent(const Canvas& canvas, const Plot& plot, const LoadedLatency& l
     const Theme& theme = canvas.theme;
     const auto latency = latencyAt(loaded, gbps);
     const QPointF point = plot.at(gbps, latency.value_or(plot.up.high));
-    drawHairline(canvas.painter, point, {point.x(), plot.box.bottom()}, theme.good);
+    drawHairline(canvas.painter, {point.x(), plot.box.top()}, {point.x(), plot.box.bottom()}, theme.good);
     const QString text = "Now " + figureText(gbps, "GB/s") + (latency ? ", about " + figureText(*latency, "ns") : "");
-    paintTag(canvas, plot, point - QPointF(0, 1.2 * theme.line()), text, theme.strong, theme.good);
+    // At the top and to the left, which the curves reach last.
+    const QPointF corner(point.x() - textWidth(text, theme.strong) / 2 - 4, plot.box.top() + 0.2 * theme.line());
+    paintTag(canvas, plot, corner, text, theme.strong, theme.good);
     if (!latency)
         return;
     canvas.painter.save();

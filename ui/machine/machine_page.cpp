@@ -40,7 +40,8 @@ MachinePage::MachinePage(QWidget* parent, BenchRunner::Measure measure) : QWidge
     layout->setContentsMargins(2 * spacing, spacing * 3 / 2, 2 * spacing, 2 * spacing);
     layout->setSpacing(spacing * 3 / 2);
     layout->addLayout(makeHeader());
-    failures_ = plainPageLabel(this, "failures", "");
+    failures_ = plainPageLabel(this, "failures", "card");
+    failures_->setMargin(spacing);
     failures_->setWordWrap(true);
     failures_->hide();
     layout->addWidget(failures_);
@@ -59,7 +60,8 @@ QLayout* MachinePage::makeHeader() {
     progress_->setAccessibleName("Progress of the benchmarks");
     switch_ = pageButton(this, "switch");
     export_ = pageButton(this, "export");
-    export_->setText("Export");
+    export_->setText("Export…");
+    export_->setStyleSheet("QPushButton::menu-indicator { image: none; width: 0; }");
     export_->setMenu(makeExportMenu());
     run_ = pageButton(this, "run");
     connect(run_, &QPushButton::clicked, this, [this] { isRunning() ? cancel() : run(); });

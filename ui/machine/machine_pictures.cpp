@@ -38,13 +38,10 @@ Picture sheetOf(const QString& title, const QSize& size, BenchResults results, s
 } // namespace
 
 Picture benchPicture(const BenchResults& results, Benchmark benchmark, std::optional<double> presentGbps) {
-    const bool large = benchmark == Benchmark::CoreToCore && results.coreToCore && results.coreToCore->cpus.size() > 8;
-    const bool small = benchmark == Benchmark::Numa && results.numa && results.numa->paths.size() == 1;
-    return sheetOf(toQt(titleOf(benchmark)),
-                   {960, large   ? 680
-                         : small ? 280
-                                 : 440},
-                   results.only(benchmark), {benchmark}, presentGbps);
+    const auto cpus = benchmark == Benchmark::CoreToCore && results.coreToCore ? results.coreToCore->cpus.size() : 8;
+    const bool tiles = cpus <= 2 || (benchmark == Benchmark::Numa && results.numa && results.numa->paths.size() == 1);
+    const QSize size(960, tiles ? 280 : cpus > 8 ? 680 : 440);
+    return sheetOf(toQt(titleOf(benchmark)), size, results.only(benchmark), {benchmark}, presentGbps);
 }
 
 std::vector<Picture> benchPictures(const BenchResults& results, std::optional<double> presentGbps) {

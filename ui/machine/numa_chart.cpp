@@ -3,8 +3,6 @@
 #include "ui/theme/color_map.h"
 #include "ui/theme/wording.h"
 
-#include <QPainter>
-
 namespace latscope::bench {
 namespace {
 
@@ -30,36 +28,14 @@ Hit describePath(const NumaPath& path, const Machine& machine, const QRectF& mar
             lines.join('\n')};
 }
 
-QRectF halfOf(const QRectF& area, std::size_t side) {
-    const double width = area.width() / 2 - spacing;
-    return {side == 0 ? area.left() : area.right() - width, area.top(), width, area.height()};
-}
-
-/// With one node, a matrix would be one cell.
 HitTest paintOnlyPath(const Canvas& canvas, const NumaPath& path) {
-    const Theme& theme = canvas.theme;
-    const double line = theme.line();
     for (std::size_t side = 0; side < numaFigures.size(); ++side) {
         const NumaFigure& figure = numaFigures[side];
         const auto& value = path.*figure.member;
-        const QRectF half = halfOf(canvas.area, side).adjusted(0, spacing / 2.0, 0, -spacing / 2.0);
-        canvas.painter.save();
-        canvas.painter.setRenderHint(QPainter::Antialiasing);
-        canvas.painter.setPen(Qt::NoPen);
-        canvas.painter.setBrush(theme.surface);
-        canvas.painter.drawRoundedRect(half, 6, 6);
-        canvas.painter.restore();
-
-        const auto write = [&](double lines, const QString& text, const QFont& font, const QColor& color) {
-            drawLabel(canvas.painter, {half.left(), half.center().y() + (lines - 0.5) * line, half.width(), line}, text,
-                      font, color, Qt::AlignHCenter);
-        };
-        const bool several = side == 1 && path.threads > 1;
-        const QString by = several ? QString(", from %1 CPUs").arg(path.threads) : ", from one CPU";
-        write(-1.6, figure.title, theme.body, theme.secondaryText);
-        write(0, value ? figureText(value->value, figure.unit) : "–", theme.figure, theme.text);
-        write(1.6, value ? toQt(formatSpread(*value)) + by : asSentence(path.reason), theme.caption,
-              theme.secondaryText);
+        const QString by =
+            side == 1 && path.threads > 1 ? QString(", from %1 CPUs").arg(path.threads) : ", from one CPU";
+        paintFigureTile(canvas, side, figure.title, value ? figureText(value->value, figure.unit) : "–",
+                        value ? toQt(formatSpread(*value)) + by : asSentence(path.reason));
     }
     return [hit = describePath(path, canvas.machine, {}), area = canvas.area](const QPointF& pointer) {
         return area.contains(pointer) ? std::optional(hit) : std::nullopt;

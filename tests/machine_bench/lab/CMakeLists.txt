@@ -1,0 +1,3 @@
+latscope_test(machine_bench_lab)
+add_dependencies(test-machine_bench_lab latscope-cli)
+set_tests_properties(machine_bench_lab PROPERTIES LABELS unsanitized TIMEOUT 1200)
