@@ -44,6 +44,9 @@ struct Comparison {
 /// The chance that two recordings of the same thing show no Higher or Lower in any row.
 inline constexpr double comparisonConfidence = 0.99;
 
+/// Smaller changes are never claimed, however steady the runs: a machine drifts more than that between recordings.
+inline constexpr double leastClaimedChange = 0.02;
+
 /// Each run is one observation, since the samples within a run are correlated.
 Result<Comparison> compare(Recording& a, Recording& b, const Progress& progress = {});
 

@@ -31,7 +31,7 @@ struct Summary {
     Duration measured{}; ///< the intervals' lengths, added up
     std::uint64_t intervals = 0;
     std::uint64_t lostSamples = 0;
-    bool exactQuantiles = true;     ///< past 16 million values, medians and p95 come from fine histograms
+    bool exactQuantiles = true;     ///< past 8 million values, medians and p95 come from fine histograms
     std::vector<Statistics> series; ///< sorted; a process has id 0
 
     [[nodiscard]] const Statistics* find(const Series& wanted) const;

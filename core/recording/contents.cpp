@@ -8,6 +8,19 @@ Result<void> reportProgress(const Progress& progress, double done) {
     return {};
 }
 
+std::string commandLineOf(std::span<const std::string> words) {
+    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
+    std::string line;
+    for (const auto& word : words) {
+        std::string quoted;
+        for (const char letter : word)
+            quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+        const bool bare = !word.empty() && word.find_first_not_of(plain) == std::string::npos;
+        line += (line.empty() ? "" : " ") + (bare ? word : '\'' + quoted + '\'');
+    }
+    return line;
+}
+
 std::vector<Metric> Contents::metrics() const {
     std::vector<Metric> measured;
     for (const Metric metric : allOf<Metric>())

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <span>
 
 namespace latscope {
 
@@ -61,6 +62,9 @@ struct RecordingInfo {
     bool synthetic = false;
 };
 
+/// For RecordingInfo::command: the words as a POSIX shell would need them typed.
+std::string commandLineOf(std::span<const std::string> words);
+
 /// Samples are numbered from 0 across a whole recording. An interval has the number of the sample that starts it.
 using SampleNumber = std::int64_t;
 
@@ -83,6 +87,7 @@ struct Contents {
     WallTime started{}; ///< when the capture's clock read 0
     std::uint64_t lostSamples = 0;
     bool dropped = false;  ///< a spool outgrew its cap, and what lay before `extent` is gone
+    bool cutShort = false; ///< the last repetition was interrupted or failed
     bool finished = false; ///< false while it is written, and after a crash
 
     /// The newest plan; null until the first sample.

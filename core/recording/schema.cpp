@@ -27,12 +27,6 @@ Result<void> checkTextLength(std::string_view what, std::string_view text) {
     return {};
 }
 
-Result<void> insertProperty(Database& database, std::string_view kind, std::string_view name, std::string_view value) {
-    LATSCOPE_TRY(checkTextLength(fmt::format("a {}'s name", kind), name));
-    LATSCOPE_TRY(checkTextLength(fmt::format("the {} '{}'", kind, name), value));
-    return database.run("INSERT INTO properties VALUES(?, ?, ?)", {kind, name, value});
-}
-
 Result<void> insertInfo(Database& database, const RecordingInfo& info) {
     if (info.labels.size() + info.settings.size() > maxProperties)
         return failure("a recording holds at most {} labels and settings", maxProperties);
@@ -122,6 +116,12 @@ Result<Database> openTables(const Path& path, Database::Access access) {
         return openTables(path, Database::Access::ReadFrozen);
     LATSCOPE_TRY(checked);
     return database;
+}
+
+Result<void> insertProperty(Database& database, std::string_view kind, std::string_view name, std::string_view value) {
+    LATSCOPE_TRY(checkTextLength(fmt::format("a {}'s name", kind), name));
+    LATSCOPE_TRY(checkTextLength(fmt::format("the {} '{}'", kind, name), value));
+    return database.run("INSERT INTO properties VALUES(?, ?, ?)", {kind, name, value});
 }
 
 Result<void> insertBlock(Database& database, Packer& packer, const Block& block, const Plan& plan) {

@@ -16,6 +16,7 @@ Result<Database> createTables(const Path& path, const RecordingInfo& info);
 /// Opens a file only if it is a whole recording, of a version that this program knows.
 Result<Database> openTables(const Path& path, Database::Access access);
 
+Result<void> insertProperty(Database& database, std::string_view kind, std::string_view name, std::string_view value);
 Result<void> insertBlock(Database& database, Packer& packer, const Block& block, const Plan& plan);
 Result<void> insertMarker(Database& database, const Marker& marker);
 Result<void> insertAttachment(Database& database, std::string_view name, std::string_view json);

@@ -17,7 +17,7 @@ WallTime wallAtZero(const BlockHeader& header) {
 } // namespace
 
 Result<void> TableReader::readContents(Contents& contents) {
-    const auto samples = readProperties(contents.info);
+    const auto samples = readProperties(contents);
     LATSCOPE_TRY(samples);
     contents.finished = samples->has_value();
 
@@ -32,9 +32,9 @@ Result<void> TableReader::readContents(Contents& contents) {
 }
 
 /// Gives the number of samples, which only a finished recording states.
-Result<std::optional<SampleNumber>> TableReader::readProperties(RecordingInfo& info) {
+Result<std::optional<SampleNumber>> TableReader::readProperties(Contents& contents) {
     constexpr std::size_t ownProperties = 16;
-    info = {};
+    RecordingInfo& info = contents.info = {};
     std::optional<SampleNumber> samples;
     std::size_t rows = 0;
     LATSCOPE_TRY(database_.run("SELECT kind, name, value FROM properties", {}, [&](const Row& row) -> Result<void> {
@@ -49,6 +49,8 @@ Result<std::optional<SampleNumber>> TableReader::readProperties(RecordingInfo& i
             info.command = value;
         else if (name == "synthetic")
             info.synthetic = true;
+        else if (name == "cut_short")
+            contents.cutShort = true;
         else if (name == "samples")
             samples = SampleNumber(parseUnsigned(value).value_or(newestSample));
         return {};

@@ -27,7 +27,7 @@ public:
     [[nodiscard]] WallTime latestOrigin() const { return latestOrigin_; }
 
 private:
-    Result<std::optional<SampleNumber>> readProperties(RecordingInfo& info);
+    Result<std::optional<SampleNumber>> readProperties(Contents& contents);
     Result<void> readMarkers(Contents& contents);
     Result<void> readPlans(std::vector<Segment>& segments);
     Result<Segment> readPlan(SampleNumber origin, std::string_view frame);

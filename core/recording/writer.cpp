@@ -14,26 +14,55 @@ namespace {
 /// No sample waits longer for the disk, so a crash costs less than a second.
 constexpr Duration longestWait = 850ms;
 
-Result<void> makeRoomFor(const Path& path, const WriterOptions& options) {
+/// Where a file that is being replaced waits until the new one holds something.
+Path asideOf(const Path& path) {
+    return Path(path) += ".replaced";
+}
+
+void moveRecording(const Path& from, const Path& to, std::error_code& error) {
+    const Path log = logOf(from);
+    if (rename(from, to, error); error)
+        return;
+    std::error_code ignored;
+    rename(log, logOf(to), ignored);
+}
+
+/// Says whether it put a file aside.
+Result<bool> makeRoomFor(const Path& path, const WriterOptions& options) {
     LATSCOPE_TRY(checkReplaceable(path));
     LATSCOPE_TRY(mayOverwrite(path, options.overwrite));
     std::error_code error;
-    removeSideFiles(path);
     // An empty file is a placeholder, as from mktemp, and keeps its mode.
-    if (exists(path, error) && is_empty(path, error))
-        return {};
-    const Path target = exists(path, error) ? canonical(path, error) : path;
-    if (exists(target, error) && !remove(target, error))
-        return Error{fmt::format("cannot replace {}: {}", toText(path), error.message()), error};
-    return createEmptyFile(target, options.ownerOnly);
+    const bool placeholder = exists(path, error) && is_empty(path, error);
+    const bool replacing = exists(path, error) && !placeholder;
+    if (replacing) {
+        if (exists(asideOf(path), error))
+            return failure("{} is in the way; move or delete it", toText(asideOf(path)));
+        if (moveRecording(path, asideOf(path), error); error)
+            return Error{fmt::format("cannot replace {}: {}", toText(path), error.message()), error};
+    }
+    removeSideFiles(path);
+    if (const auto created = placeholder ? Result<void>() : createEmptyFile(path, options.ownerOnly); !created) {
+        if (replacing)
+            moveRecording(asideOf(path), path, error);
+        return created.error();
+    }
+    return replacing;
+}
+
+void undoCreation(const Path& path, bool replacing) {
+    removeRecording(path);
+    if (std::error_code ignored; replacing)
+        moveRecording(asideOf(path), path, ignored);
 }
 
 } // namespace
 
 class RecordingWriter::State {
 public:
-    State(Database opened, std::optional<std::uint64_t> capBytes)
-        : database(std::move(opened)), hold_(holdFile(logOf(database.path()))), capBytes_(capBytes) {}
+    State(Database opened, std::optional<std::uint64_t> capBytes, bool putAside)
+        : database(std::move(opened)), replacing(putAside), hold_(holdFile(logOf(database.path()))),
+          capBytes_(capBytes) {}
 
     Result<void> startPlan(const Plan& plan) {
         LATSCOPE_TRY(flush());
@@ -89,11 +118,19 @@ public:
         });
         LATSCOPE_TRY(written);
         tiles_.clear();
+        if (block.end() > 1)
+            dropReplaced();
         unwritten->startBlock(block.origin);
         return {};
     }
 
+    void dropReplaced() {
+        if (std::exchange(replacing, false))
+            removeRecording(asideOf(database.path()));
+    }
+
     Database database;
+    bool replacing;
     std::shared_ptr<Unwritten> unwritten = std::make_shared<Unwritten>();
     std::uint32_t run = 0;
     Duration time{};
@@ -155,14 +192,17 @@ private:
 };
 
 Result<std::unique_ptr<RecordingWriter>> RecordingWriter::create(const Path& path, const WriterOptions& options) {
-    LATSCOPE_TRY(makeRoomFor(path, options));
-    auto database = createTables(path, options.info);
+    std::error_code error;
+    const Path target = is_regular_file(path, error) && is_symlink(path, error) ? canonical(path, error) : path;
+    const auto replacing = makeRoomFor(target, options);
+    LATSCOPE_TRY(replacing);
+    auto database = createTables(target, options.info);
     if (!database) {
-        removeRecording(path);
+        undoCreation(target, *replacing);
         return database.error();
     }
     return std::unique_ptr<RecordingWriter>(
-        new RecordingWriter(std::make_unique<State>(*std::move(database), options.capBytes)));
+        new RecordingWriter(std::make_unique<State>(*std::move(database), options.capBytes, *replacing)));
 }
 
 RecordingWriter::RecordingWriter(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -193,6 +233,10 @@ void RecordingWriter::nextRun() {
     ++state_->run;
 }
 
+Result<void> RecordingWriter::noteCutShort() {
+    return insertProperty(state_->database, "recording", "cut_short", "1");
+}
+
 Duration RecordingWriter::time() const {
     return state_->time;
 }
@@ -208,13 +252,15 @@ Result<void> RecordingWriter::flush() {
 Result<void> RecordingWriter::finish() {
     const auto state = std::move(state_);
     LATSCOPE_TRY(state->flush());
+    state->dropReplaced();
     return finishTables(state->database, state->unwritten->block().end());
 }
 
 void RecordingWriter::discard() {
     const Path path = state_->database.path();
+    const bool replacing = state_->replacing;
     state_.reset();
-    removeRecording(path);
+    undoCreation(path, replacing);
 }
 
 std::shared_ptr<const Unwritten> RecordingWriter::unwritten() const {

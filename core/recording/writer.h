@@ -29,6 +29,8 @@ public:
     Result<void> attach(std::string_view name, std::string_view json);
     /// The plans that follow belong to the next repetition.
     void nextRun();
+    /// The last repetition was interrupted or failed, so it is not like the others.
+    Result<void> noteCutShort();
 
     /// The time of the newest sample, and how many there have been.
     [[nodiscard]] Duration time() const;
@@ -38,7 +40,7 @@ public:
     Result<void> flush();
     /// Flushes, marks the file as whole and removes its side files. Nothing may be called afterwards.
     Result<void> finish();
-    /// Deletes the file instead.
+    /// Deletes the file instead. If it held no interval yet, a file that it replaced comes back.
     void discard();
 
 private:

@@ -1,0 +1,188 @@
+#include "app/cli/capture_runner.h"
+#include "app/cli/subcommand.h"
+#include "core/bench/kept_results.h"
+#include "core/doctor/diagnose.h"
+#include "core/recording/settings.h"
+#include "core/recording/writer.h"
+
+namespace latscope {
+namespace {
+
+constexpr std::uint64_t mostRepeats = 1000;
+
+/// Joins the captures of all repetitions, each of which starts its clock and its plan numbers anew, into one recording.
+class Recorder final : public RunnerSink {
+public:
+    Recorder(RecordingWriter& writer, std::string command) : writer_(writer), command_(std::move(command)) {}
+
+    void nextRun() {
+        writer_.nextRun();
+        offset_.reset();
+    }
+
+    Result<void> onPlan(const Plan& plan) override {
+        plan_ = plan;
+        plan_.id = PlanId(++plans_);
+        return note(writer_.onPlan(plan_));
+    }
+
+    Result<void> onSample(const Sample& sample) override {
+        if (!offset_) {
+            const auto now = SteadyClock::now();
+            began_ = began_.value_or(now);
+            offset_ = std::max<Duration>(now - began_.value_or(now), writer_.time());
+        }
+        shifted_ = sample;
+        shifted_.plan = plan_.id;
+        shifted_.time += offset_.value_or(Duration{});
+        return note(writer_.onSample(shifted_));
+    }
+
+    /// The attachments wait until here, so that they do not delay the command's start.
+    Result<void> onIdle() override {
+        LATSCOPE_TRY(note(describeMachine()));
+        return note(writer_.onIdle());
+    }
+
+    Result<void> onCommandStart(Duration) override {
+        return note(writer_.addMarker({writer_.time(), command_.substr(0, 200), Marker::Kind::CommandStart}));
+    }
+
+    Result<void> onCommandEnd(Duration, int status) override {
+        return note(
+            writer_.addMarker({writer_.time(), fmt::format("exit status {}", status), Marker::Kind::CommandEnd}));
+    }
+
+    Result<void> describeMachine() {
+        if (plans_ == 0 || described_ == plan_.absences)
+            return {};
+        described_ = plan_.absences;
+        if (const auto results = loadKeptResults(plan_.machine))
+            LATSCOPE_TRY(writer_.attach(benchAttachment, benchResultsToJson(*results)));
+        return writer_.attach(findingsAttachment, reportToJson(diagnose(plan_, evidence_)));
+    }
+
+    [[nodiscard]] bool failed() const { return failed_; }
+
+private:
+    Result<void> note(Result<void> outcome) {
+        failed_ = failed_ || !outcome;
+        return outcome;
+    }
+
+    RecordingWriter& writer_;
+    std::string command_;
+    Evidence evidence_ = gatherEvidence();
+    Plan plan_;
+    std::uint32_t plans_ = 0;
+    std::optional<std::vector<Absence>> described_;
+    std::optional<SteadyClock::time_point> began_;
+    std::optional<Duration> offset_;
+    Sample shifted_;
+    bool failed_ = false;
+};
+
+class RecordCommand final : public Subcommand {
+public:
+    Usage usage() override {
+        Usage usage{"record", "Record to a file, to open, export or compare later", capture_.options(), &command_};
+        const auto label = [this](std::string_view text) { return addLabel(text); };
+        usage.options.push_back(
+            required(pathOption("-o,--output", "The recording to write, as in run.latscope", path_)));
+        usage.options.push_back(flagOption("--force", "Replace the file if it exists", options_.overwrite));
+        usage.options.push_back(
+            {"--label", "KEY=VALUE", "A note that summary shows; may be repeated", label, {}, true});
+        usage.options.push_back(
+            countOption("--repeat", "Run it N times, so that compare can tell change from noise", repeat_));
+        return usage;
+    }
+
+    Result<int> run() override {
+        LATSCOPE_TRY(checkUsage());
+        options_.info.command = commandLineOf(command_);
+        options_.info.settings = readSettings();
+        const auto created = RecordingWriter::create(path_, options_);
+        LATSCOPE_TRY(created);
+        RecordingWriter& writer = **created;
+        Recorder recorder(writer, options_.info.command);
+        const auto outcome = recordRuns(recorder, writer);
+
+        const bool neverRan = outcome && (outcome->status == 126 || outcome->status == 127) && writer.samples() <= 2;
+        if (writer.samples() < 2 || neverRan) {
+            writer.discard();
+            LATSCOPE_TRY(outcome);
+            say("nothing was recorded");
+            return outcome->status != 0 ? outcome->status : exitFailed;
+        }
+        const auto length = std::chrono::round<std::chrono::milliseconds>(writer.time());
+        const auto described = recorder.describeMachine();
+        const auto finished = writer.finish();
+        if (recorder.failed() || !described || !finished) {
+            // The capture's own error, which came first, is the one to report.
+            if (!outcome || !recorder.failed())
+                reportFailure("latscope-cli record", !outcome     ? outcome.error()
+                                                     : !described ? described.error()
+                                                                  : finished.error());
+            say("what was written before that can still be read");
+            return outcome && outcome->status != 0 ? outcome->status : exitFailed;
+        }
+        say(fmt::format("recorded {} to {}", formatDuration(length), toText(path_)));
+        LATSCOPE_TRY(outcome);
+        return outcome->status;
+    }
+
+private:
+    static void say(std::string_view text) {
+        std::fputs(fmt::format("latscope-cli: {}\n", printable(text)).c_str(), stderr);
+    }
+
+    Result<void> addLabel(std::string_view text) {
+        const auto equals = text.find('=');
+        const auto key = trim(text.substr(0, equals));
+        if (equals == std::string_view::npos || key.empty())
+            return failure("'{}' is not KEY=VALUE", text);
+        options_.info.labels[std::string(key)] = trim(text.substr(equals + 1));
+        return {};
+    }
+
+    [[nodiscard]] Result<void> checkUsage() const {
+        const auto options = capture_.resolve(Prompt::Nobody);
+        LATSCOPE_TRY(options);
+        if (path_ == "-")
+            return usageFailure("a recording must be a file; to stream to standard output, use stat --format json");
+        if (repeat_.value_or(1) > mostRepeats)
+            return usageFailure("--repeat is limited to {}", mostRepeats);
+        if (repeat_.value_or(1) > 1 && command_.empty() && !options->count && !options->duration)
+            return usageFailure("--repeat needs something that ends: a command, --duration or --count");
+        if (command_.empty() && !options->count && !options->duration && terminalPrompt() == Prompt::Terminal)
+            say("press Ctrl+C to stop");
+        return {};
+    }
+
+    /// Stops at the first run that fails or is interrupted.
+    Result<RunOutcome> recordRuns(Recorder& recorder, RecordingWriter& writer) const {
+        const auto runs = repeat_.value_or(1);
+        for (std::uint64_t run = 1;; ++run, recorder.nextRun()) {
+            if (runs > 1)
+                say(fmt::format("run {} of {}", run, runs));
+            const auto before = writer.samples();
+            auto outcome = runCapture(capture_, command_, recorder);
+            const bool whole = outcome && outcome->status == 0 && !outcome->interrupted;
+            if (!whole && runs > 1 && writer.samples() > before && !recorder.failed())
+                LATSCOPE_TRY(writer.noteCutShort());
+            if (!whole || run == runs)
+                return outcome;
+        }
+    }
+
+    CaptureArguments capture_{100ms};
+    std::vector<std::string> command_;
+    Path path_;
+    WriterOptions options_;
+    std::optional<std::uint64_t> repeat_;
+};
+
+const Registered<RecordCommand> recordCommand;
+
+} // namespace
+} // namespace latscope

@@ -1,0 +1,1 @@
+latscope_library(analysis latscope::history latscope::bench)

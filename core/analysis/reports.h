@@ -1,0 +1,43 @@
+#pragma once
+
+// What `summary` and `compare` print.
+
+#include "core/analysis/comparison.h"
+#include "core/analysis/verdict.h"
+
+namespace latscope {
+
+/// All that `summary` says of one file.
+struct FileSummary {
+    std::string name;
+    Contents contents;
+    Summary summary;
+    Verdict verdict;
+};
+
+// Every unit of one file.
+std::string summaryTable(const FileSummary& file, std::size_t width);
+std::string summaryCsv(const FileSummary& file);
+/// One line.
+std::string summaryJson(const FileSummary& file);
+
+// A row for each file, with its labels and the means of its subject.
+std::string sweepTable(std::span<const FileSummary> files, std::size_t width);
+std::string sweepCsv(std::span<const FileSummary> files);
+
+std::string comparisonTable(const Comparison& comparison, std::string_view nameA, std::string_view nameB,
+                            std::size_t width);
+std::string comparisonJson(const Comparison& comparison, std::string_view nameA, std::string_view nameB);
+
+/// The process's own mean where it has one, and otherwise the whole machine's.
+std::optional<double> sweepValue(const Summary& summary, Metric metric);
+
+/// The columns of a sweep: every label and metric that any of the files has.
+struct SweepColumns {
+    explicit SweepColumns(std::span<const FileSummary> files);
+
+    std::set<std::string> labels;
+    std::set<Metric> metrics;
+};
+
+} // namespace latscope

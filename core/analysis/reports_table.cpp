@@ -1,0 +1,261 @@
+#include "core/analysis/reports.h"
+#include "core/analysis/served.h"
+#include "core/base/text.h"
+#include "core/output/text_table.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace latscope {
+namespace {
+
+constexpr std::size_t widestProse = 100;
+
+std::string wrapped(std::string_view text, std::size_t width) {
+    std::string out;
+    std::size_t line = 0;
+    for (const auto word : split(text, " ")) {
+        if (line > 0 && line + 1 + word.size() > std::min(width, widestProse)) {
+            out += '\n';
+            line = 0;
+        }
+        out.append(line == 0 ? "  " : " ").append(word);
+        line += word.size() + (line == 0 ? 2 : 1);
+    }
+    return out + '\n';
+}
+
+std::string shown(double value, Unit unit) {
+    return formatFigure(displayValue(value, unit));
+}
+
+/// "1,234,567"
+std::string grouped(double count) {
+    std::string digits = fmt::format("{:.0f}", count);
+    for (auto place = std::ssize(digits) - 3; place > (count < 0 ? 1 : 0); place -= 3)
+        digits.insert(std::size_t(place), 1, ',');
+    return digits;
+}
+
+std::string roundedTime(Duration time) {
+    return formatDuration(std::chrono::round<std::chrono::milliseconds>(time));
+}
+
+std::string unitName(const Series& series) {
+    if (series.scope == Scope::Channel)
+        return fmt::format("channel {}/{}", series.id, series.channel);
+    return series.scope == Scope::Process
+               ? "process"
+               : fmt::format("{} {}", series.scope == Scope::Cpu ? "CPU" : "socket", series.id);
+}
+
+std::string listed(const Properties& properties) {
+    std::string text;
+    for (const auto& [name, value] : properties)
+        text += fmt::format("{}{}={}", text.empty() ? "" : "  ", name, value);
+    return text;
+}
+
+std::string headingOf(const FileSummary& file) {
+    const Contents& contents = file.contents;
+    TextTable table{2};
+    const auto add = [&](const char* name, const std::string& text) {
+        if (!text.empty())
+            table.rows.push_back({name, printable(text)});
+    };
+    add("file", file.name + (contents.info.synthetic ? " (synthetic data)" : ""));
+    add("machine", contents.plan() != nullptr ? contents.plan()->machine.summary() : "");
+    add("recorded", fmt::format("{}, {} in {} intervals", formatWallTime(contents.started),
+                                roundedTime(file.summary.measured), file.summary.intervals));
+    add("lost", file.summary.lostSamples > 0 ? fmt::format("{} samples", file.summary.lostSamples) : "");
+    add("command", contents.info.command);
+    add("runs", contents.runs().size() > 1 ? fmt::format("{}, taken together", contents.runs().size()) : "");
+    add("labels", listed(contents.info.labels));
+    add("settings", listed(contents.info.settings));
+    for (const Marker& marker : contents.markers)
+        if (marker.kind == Marker::Kind::Note)
+            add("marker", fmt::format("{}: {}", roundedTime(marker.time), marker.text));
+    return table.render();
+}
+
+std::string statisticsTable(const Summary& summary, std::initializer_list<Scope> scopes, std::string_view title,
+                            std::size_t width) {
+    std::vector<const Statistics*> rows;
+    for (const Statistics& one : summary.series)
+        if (std::ranges::count(scopes, one.series.scope) != 0)
+            rows.push_back(&one);
+    if (rows.empty())
+        return {};
+    std::ranges::stable_sort(rows, {}, [](const Statistics* one) { return one->series.metric; });
+
+    TextTable table{3, {{std::string(title), "", "", "mean", "min", "median", "p95", "max"}}};
+    std::set<Gap> gaps;
+    const Statistics* previous = nullptr;
+    for (const Statistics* one : rows) {
+        const MetricInfo& info = infoOf(one->series.metric);
+        const bool first = previous == nullptr || previous->series.metric != info.metric;
+        auto& row = table.rows.emplace_back(std::vector<std::string>{
+            first ? fmt::format("  {}", info.title) : "", std::string(first ? symbolOf(info.unit) : ""),
+            one->series.scope == Scope::Process ? "" : unitName(one->series)});
+        if (one->hasValue())
+            for (const double value : {one->mean(), one->minimum, one->median, one->p95, one->maximum})
+                row.push_back(shown(value, info.unit));
+        else
+            row.emplace_back(nameOf(*gaps.insert(one->gap).first));
+        previous = one;
+    }
+    std::string out = '\n' + table.render(width);
+    for (const Gap gap : gaps)
+        out += fmt::format("  {}: {}\n", nameOf(gap), describe(gap));
+    return out;
+}
+
+std::string totalsTable(const Summary& summary, std::size_t width) {
+    const bool process = summary.subject() == Scope::Process;
+    TextTable table{1, {{process ? "Totals of the process" : "Totals of the whole machine"}}};
+    for (const Total& total : summary.totals(summary.subject()))
+        table.rows.push_back({fmt::format("  {}", total.title), grouped(total.count)});
+    return table.rows.size() > 1 ? '\n' + table.render(width) : "";
+}
+
+std::string servedTable(const Summary& summary) {
+    constexpr double barLength = 40;
+    TextTable table{3};
+    for (const auto& [source, share] : servedIn(summary))
+        table.rows.push_back({fmt::format("  {}", titleOf(source)), fmt::format("{:6.2f} %", 100 * share),
+                              std::string(std::size_t(std::lround(barLength * std::clamp(share, 0.0, 1.0))), '#')});
+    return table.rows.empty() ? "" : "\nWhere the loads were served\n" + table.render();
+}
+
+std::string verdictText(const Verdict& verdict, std::size_t width) {
+    const bool ofMachine = verdict.subject != Scope::Process && verdict.kind != Verdict::Kind::CannotTell;
+    std::string out = fmt::format("\nVerdict{}: {}\n", ofMachine ? " on the whole machine" : "", titleOf(verdict.kind));
+    out += wrapped(verdict.reason, width);
+    TextTable figures{1};
+    for (const auto& figure : verdict.figures)
+        figures.rows.push_back(
+            {"    " + figure.title, fmt::format("{} {:4}", shown(figure.value, figure.unit), symbolOf(figure.unit))});
+    out += figures.render() + wrapped(verdict.nextStep, width);
+    return verdict.command.empty() ? out : out + fmt::format("    {}\n", printable(verdict.command));
+}
+
+std::vector<std::string> differenceRow(const Difference& difference) {
+    const double scale = difference.symbol == "%" ? 100 : 1;
+    const auto figure = [&](double value) {
+        return std::abs(value) >= 1000 ? grouped(value * scale) : formatFigure(value * scale);
+    };
+    const double change = difference.b - difference.a;
+    const bool relative = difference.a != 0;
+    const double factor = relative ? 100 / std::abs(difference.a) : scale;
+    const auto suffix = relative ? "%" : "";
+    return {"  " + difference.title,
+            std::string(difference.symbol),
+            figure(difference.a),
+            figure(difference.b),
+            fmt::format("{:+.1f}{}", change * factor, suffix),
+            difference.margin ? fmt::format("+/-{:.1f}{}", *difference.margin * factor, suffix) : "",
+            std::string(names("", "", "higher", "lower").at(raw(difference.finding)))};
+}
+
+std::string conclusionOf(const Comparison& comparison) {
+    if (comparison.differences.empty())
+        return "The two recordings have no figure in common.";
+    if (comparison.runsA < 2 || comparison.runsB < 2)
+        return "One run says nothing of how runs vary, so none of these changes is claimed to be real. Record both "
+               "with --repeat 10 to find out.";
+    const auto claims = std::ranges::count_if(comparison.differences, [](const Difference& difference) {
+        return difference.finding >= Difference::Finding::Higher;
+    });
+    return fmt::format(
+        "{} The intervals hold together with {:.0f}% confidence, and changes under {:.0f}% are never claimed.",
+        claims == 0 ? "No figure changed by more than the runs vary."
+                    : fmt::format("{} of {} figures changed by more than the runs vary.", claims,
+                                  comparison.differences.size()),
+        100 * comparisonConfidence, 100 * leastClaimedChange);
+}
+
+} // namespace
+
+std::string summaryTable(const FileSummary& file, std::size_t width) {
+    const Summary& summary = file.summary;
+    // The answer comes last, where a terminal shows it however many CPUs there are.
+    return headingOf(file) + statisticsTable(summary, {Scope::Cpu}, "Each CPU", width) +
+           statisticsTable(summary, {Scope::Socket, Scope::Channel}, "Whole machine", width) +
+           statisticsTable(summary, {Scope::Process}, "The process", width) + totalsTable(summary, width) +
+           servedTable(summary) + verdictText(file.verdict, width);
+}
+
+std::optional<double> sweepValue(const Summary& summary, Metric metric) {
+    const bool own = summary.find({Scope::Process, 0, 0, metric}) != nullptr;
+    return summary.overall(metric, own ? Scope::Process : Scope::Socket);
+}
+
+SweepColumns::SweepColumns(std::span<const FileSummary> files) {
+    for (const FileSummary& file : files) {
+        for (const auto& label : file.contents.info.labels)
+            labels.insert(label.first);
+        for (const Statistics& one : file.summary.series)
+            metrics.insert(one.series.metric);
+    }
+}
+
+std::string sweepTable(std::span<const FileSummary> files, std::size_t width) {
+    const SweepColumns columns(files);
+    TextTable table{1 + columns.labels.size(), {{"file"}, {""}}};
+    const auto addColumn = [&](std::string_view heading, std::string_view unit) {
+        table.rows[0].push_back(printable(heading));
+        table.rows[1].emplace_back(unit);
+    };
+    for (const auto& label : columns.labels)
+        addColumn(label, "");
+    addColumn("time", "s");
+    for (const Metric metric : columns.metrics)
+        addColumn(infoOf(metric).heading, symbolOf(infoOf(metric).unit));
+    addColumn("verdict", "");
+
+    for (const FileSummary& file : files) {
+        const RecordingInfo& info = file.contents.info;
+        auto& row = table.rows.emplace_back(1, printable(file.name) + (info.synthetic ? " (synthetic)" : ""));
+        for (const auto& label : columns.labels)
+            row.push_back(info.labels.contains(label) ? printable(info.labels.at(label)) : "");
+        row.push_back(formatFigure(toSeconds(file.summary.measured)));
+        for (const Metric metric : columns.metrics) {
+            const auto value = sweepValue(file.summary, metric);
+            row.push_back(value ? shown(*value, infoOf(metric).unit) : "-");
+        }
+        row.emplace_back(titleOf(file.verdict.kind));
+    }
+    return table.render(width);
+}
+
+std::string comparisonTable(const Comparison& comparison, std::string_view nameA, std::string_view nameB,
+                            std::size_t width) {
+    const auto runs = [](std::size_t count) { return fmt::format("{} run{}", count, count == 1 ? "" : "s"); };
+    std::string out =
+        TextTable{3, {{"A", printable(nameA), runs(comparison.runsA)}, {"B", printable(nameB), runs(comparison.runsB)}}}
+            .render();
+    TextTable table{2};
+    for (const Scope scope : {Scope::Process, Scope::Socket}) {
+        const auto headingAt = table.rows.size();
+        for (const Difference& difference : comparison.differences) {
+            if (difference.scope != scope)
+                continue;
+            if (table.rows.size() == headingAt)
+                table.rows.insert(
+                    table.rows.end(),
+                    {{}, {scope == Scope::Process ? "The process" : "Whole machine", "", "A", "B", "change"}});
+            table.rows.push_back(differenceRow(difference));
+        }
+    }
+    out += table.render(width);
+    if (!comparison.mismatches.empty()) {
+        TextTable mismatches{3, {{"", "A", "B"}}};
+        for (const auto& [what, a, b] : comparison.mismatches)
+            mismatches.rows.push_back({"  " + printable(what), printable(a), printable(b)});
+        out += "\nThe machines or settings differ, which may explain a change:\n" + mismatches.render();
+    }
+    return out + '\n' + wrapped(conclusionOf(comparison), width);
+}
+
+} // namespace latscope

@@ -1,0 +1,48 @@
+#include "core/analysis/served.h"
+
+namespace latscope {
+
+std::string_view titleOf(LoadSource source) {
+    return names("L1", "L2", "L3", "DRAM", "beyond L1", "beyond L2").at(raw(source));
+}
+
+Served servedFromHitRates(std::optional<double> l1, std::optional<double> l2, std::optional<double> l3) {
+    Served served;
+    double rest = 1;
+    for (const auto& [source, rate] : {std::pair(LoadSource::L1, l1), {LoadSource::L2, l2}, {LoadSource::L3, l3}}) {
+        if (!rate)
+            break;
+        served.push_back({source, rest * *rate});
+        rest *= 1 - *rate;
+    }
+    if (!served.empty())
+        served.push_back(
+            {std::array{LoadSource::BeyondL1, LoadSource::BeyondL2, LoadSource::Dram}.at(served.size() - 1), rest});
+    return served;
+}
+
+Served servedIn(const Summary& summary) {
+    const auto rate = [&](Metric metric) { return summary.overall(metric, summary.subject()); };
+    return servedFromHitRates(rate(Metric::L1HitRate), rate(Metric::L2HitRate), rate(Metric::L3HitRate));
+}
+
+Result<std::vector<Served>> servedOverTime(History& history, Scope scope, TimeRange range, std::size_t columns) {
+    std::vector<Grid> rates;
+    for (const Metric metric : {Metric::L1HitRate, Metric::L2HitRate, Metric::L3HitRate}) {
+        const auto grid = history.query({metric, scope, range, columns});
+        LATSCOPE_TRY(grid);
+        rates.push_back(mergeRows(*grid));
+    }
+    std::vector<Served> served;
+    for (std::size_t column = 0; column < columns; ++column) {
+        const auto rate = [&](const Grid& grid) -> std::optional<double> {
+            if (grid.rows.empty() || !grid.at(0, column).hasValue())
+                return std::nullopt;
+            return std::clamp(grid.at(0, column).mean, 0.0F, 1.0F);
+        };
+        served.push_back(servedFromHitRates(rate(rates[0]), rate(rates[1]), rate(rates[2])));
+    }
+    return served;
+}
+
+} // namespace latscope
