@@ -13,7 +13,9 @@ constexpr std::uint64_t mostRepeats = 1000;
 /// Joins the captures of all repetitions, each of which starts its clock and its plan numbers anew, into one recording.
 class Recorder final : public RunnerSink {
 public:
-    Recorder(RecordingWriter& writer, std::string command) : writer_(writer), command_(std::move(command)) {}
+    Recorder(RecordingWriter& writer, std::string command, bool local)
+        : writer_(writer), command_(std::move(command)), local_(local),
+          evidence_(local ? std::optional(gatherEvidence()) : std::nullopt) {}
 
     void nextRun() {
         writer_.nextRun();
@@ -44,6 +46,11 @@ public:
         return note(writer_.onIdle());
     }
 
+    void onRemoteEvidence(std::string_view json) override {
+        if (auto evidence = evidenceFromJson(json))
+            evidence_ = *std::move(evidence);
+    }
+
     Result<void> onCommandStart(Duration) override {
         return note(writer_.addMarker({writer_.time(), command_.substr(0, 200), Marker::Kind::CommandStart}));
     }
@@ -57,9 +64,11 @@ public:
         if (plans_ == 0 || described_ == plan_.absences)
             return {};
         described_ = plan_.absences;
-        if (const auto results = loadKeptResults(plan_.machine))
+        if (const auto results = local_ ? loadKeptResults(plan_.machine) : std::nullopt)
             LATSCOPE_TRY(writer_.attach(benchAttachment, benchResultsToJson(*results)));
-        return writer_.attach(findingsAttachment, reportToJson(diagnose(plan_, evidence_)));
+        if (!evidence_)
+            return {};
+        return writer_.attach(findingsAttachment, reportToJson(diagnose(plan_, *evidence_)));
     }
 
     [[nodiscard]] bool failed() const { return failed_; }
@@ -72,7 +81,8 @@ private:
 
     RecordingWriter& writer_;
     std::string command_;
-    Evidence evidence_ = gatherEvidence();
+    bool local_;
+    std::optional<Evidence> evidence_;
     Plan plan_;
     std::uint32_t plans_ = 0;
     std::optional<std::vector<Absence>> described_;
@@ -98,13 +108,16 @@ public:
     }
 
     Result<int> run() override {
-        LATSCOPE_TRY(checkUsage());
+        const auto capture = capture_.resolve(Prompt::Nobody);
+        LATSCOPE_TRY(capture);
+        LATSCOPE_TRY(checkUsage(*capture));
+        const bool local = capture->host.empty();
         options_.info.command = commandLineOf(command_);
-        options_.info.settings = readSettings();
+        options_.info.settings = local ? readSettings() : Properties();
         const auto created = RecordingWriter::create(path_, options_);
         LATSCOPE_TRY(created);
         RecordingWriter& writer = **created;
-        Recorder recorder(writer, options_.info.command);
+        Recorder recorder(writer, options_.info.command, local);
         const auto outcome = recordRuns(recorder, writer);
 
         const bool neverRan = outcome && (outcome->status == 126 || outcome->status == 127) && writer.samples() <= 2;
@@ -145,16 +158,15 @@ private:
         return {};
     }
 
-    [[nodiscard]] Result<void> checkUsage() const {
-        const auto options = capture_.resolve(Prompt::Nobody);
-        LATSCOPE_TRY(options);
+    [[nodiscard]] Result<void> checkUsage(const CaptureOptions& capture) const {
+        const bool endless = command_.empty() && !capture.count && !capture.duration;
         if (path_ == "-")
             return usageFailure("a recording must be a file; to stream to standard output, use stat --format json");
         if (repeat_.value_or(1) > mostRepeats)
             return usageFailure("--repeat is limited to {}", mostRepeats);
-        if (repeat_.value_or(1) > 1 && command_.empty() && !options->count && !options->duration)
+        if (repeat_.value_or(1) > 1 && endless)
             return usageFailure("--repeat needs something that ends: a command, --duration or --count");
-        if (command_.empty() && !options->count && !options->duration && terminalPrompt() == Prompt::Terminal)
+        if (endless && terminalPrompt() == Prompt::Terminal)
             say("press Ctrl+C to stop");
         return {};
     }

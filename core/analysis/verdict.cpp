@@ -129,7 +129,8 @@ private:
         if (sockets.empty() || contents_.plan() == nullptr)
             return;
         const auto count = double(contents_.plan()->machine.sockets().size());
-        const double busiest = std::ranges::max(sockets, {}, [](const auto& socket) { return socket.second; }).second;
+        const double busiest =
+            std::ranges::max_element(sockets, {}, [](const auto& socket) { return socket.second; })->second;
         cite("bandwidth_gbps", count > 1 ? "DDR bandwidth of the busiest socket" : "DDR bandwidth of the whole machine",
              busiest, Unit::GigabytesPerSecond);
         countsBandwidth_ = true;
