@@ -47,7 +47,7 @@ bool isSound(const Formula& formula, const Bank& bank) {
     return !formula.numerator.empty() && formula.numerator.size() + formula.denominator.size() <= maxTerms &&
            std::ranges::all_of(formula.numerator, exists) && std::ranges::all_of(formula.denominator, exists) &&
            isModest(formula.scale) && isModest(formula.offset) &&
-           perCpu == (infoOf(formula.metric).scope == Scope::Cpu) &&
+           (!perCpu || infoOf(formula.metric).scope == Scope::Cpu) &&
            (formula.kind == FormulaKind::Latency || formula.clock == Clock::None) &&
            std::ranges::count(bank.formulas, formula.metric, &Formula::metric) == 1;
 }

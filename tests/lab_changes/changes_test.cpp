@@ -17,7 +17,7 @@ class LabChangesTest : public QObject {
     static QList<QList<QJsonValue>> phasesOf(const QString& script, const QString& wrapper = "bash -c") {
         const QString prelude = R"(
             capture() { : >/tmp/out; "$@" --format json >>/tmp/out & cli=$!; after 2; }
-            after() { n=$(($(wc -l </tmp/out) + $1)); while [ $(wc -l </tmp/out) -lt $n ]; do sleep 0.1; done; }
+            after() { n=$(($(wc -l </tmp/out) + $1)); while [ $(wc -l </tmp/out) -lt $n ]; do kill -0 $cli || exit; sleep 0.1; done; }
             mark() { echo '{}' >>/tmp/out; }
             trap 'pkill -x latscope-cli; wait $cli; cat /tmp/out' EXIT
         )";
