@@ -172,11 +172,9 @@ void keepAuthorisedFindings(Report& fresh, const Report& earlier) {
 }
 
 Request trialRequest() {
-    Request request{.interval = 1s};
-    for (const auto group : allOf<MetricGroup>())
-        if (group != MetricGroup::Probe)
-            request.groups.insert(group);
-    return request;
+    // No capability rests on the os group, and it alone would make a password seem worth asking for.
+    using enum MetricGroup;
+    return {.groups = {Latency, Cache, Memory, Io, Stalls}, .interval = 1s};
 }
 
 } // namespace latscope

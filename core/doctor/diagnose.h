@@ -15,7 +15,7 @@ Report predict(const Machine& machine, const Evidence& evidence);
 /// Fills what `fresh` could not try for want of permission with what an earlier, authorised trial found.
 void keepAuthorisedFindings(Report& fresh, const Report& earlier);
 
-/// Every group of counters, at an interval that gives them all their turns.
+/// Every group of hardware counters, at an interval that gives them all their turns.
 Request trialRequest();
 
 } // namespace latscope

@@ -55,7 +55,7 @@ void add(Lines& lines, bool observed, std::string line) {
 }
 
 void addAnswer(Lines& lines, std::string_view what, OpenAnswer answer) {
-    add(lines, answer != OpenAnswer::NotTried, fmt::format("opening {} gives {}", what, nameOf(answer)));
+    add(lines, answer != OpenAnswer::NotTried, fmt::format("opening {}: {}", what, nameOf(answer)));
 }
 
 Lines guestEvidence(Cause cause, const Evidence& evidence) {

@@ -97,6 +97,8 @@ std::string Report::verdict() const {
     const auto blocker = std::ranges::find(findings, Status::Blocked, &Finding::status);
     const Finding* probe = find(Capability::Probe);
     const auto* fallback = probe != nullptr && probe->available == true ? "; the probe works" : "";
+    if (verification && verification->overall() == Agreement::Differs)
+        return "Counters run here, but some disagree with the pointer chases that checked them.";
     if (needsPermission() && count(Status::Available) == 0)
         return fmt::format("This machine probably has counters, but trying them needs permission{}.", fallback);
     if (needsPermission())

@@ -20,8 +20,7 @@ public:
         return {};
     }
     void onNotice(const Notice& notice) override {
-        if (notice.kind != Notice::Kind::Other)
-            authorising_ = notice.kind == Notice::Kind::Authorising;
+        authorising_ = notice.kind == Notice::Kind::Authorising;
         if (notice.kind == Notice::Kind::Authorised)
             plan_.reset(); // a better one follows
         options_.onNotice(notice);

@@ -75,8 +75,7 @@ public:
     }
 
     void onNotice(const Notice& notice) override {
-        if (notice.kind != Notice::Kind::Other)
-            authorising_ = notice.kind == Notice::Kind::Authorising;
+        authorising_ = notice.kind == Notice::Kind::Authorising;
         options_.onNotice(notice);
     }
 

@@ -1,4 +1,7 @@
 if(LATSCOPE_WINDOW)
     latscope_test(diagnostics_page Qt6::Widgets latscope::diagnostics_page)
     add_dependencies(test-diagnostics_page latscope-cli)
+    if(LINUX)
+        add_subdirectory(outlook)
+    endif()
 endif()

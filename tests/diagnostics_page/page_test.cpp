@@ -142,6 +142,7 @@ private slots:
         page.showLive(Patient().plan());
         QVERIFY(settles(page));
         QVERIFY(page.report()->verification == someVerification());
+        QVERIFY(labelText(page, "verdict").contains("some disagree"));
     }
 
     void aFailureKeepsTheReport() {

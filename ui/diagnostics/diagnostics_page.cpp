@@ -20,6 +20,8 @@ namespace latscope {
 namespace {
 
 Status overallStatus(const Report& report) {
+    if (report.verification && report.verification->overall() == Agreement::Differs)
+        return Status::Blocked;
     const Finding* core = report.find(Capability::CoreCounters);
     return core == nullptr || report.needsPermission() ? Status::Untested : core->status();
 }
@@ -190,8 +192,7 @@ void DiagnosticsPage::showRecorded(std::optional<Report> report) {
 }
 
 void DiagnosticsPage::showNotice(const Notice& notice) {
-    if (notice.kind != Notice::Kind::Other)
-        authorising_ = notice.kind == Notice::Kind::Authorising;
+    authorising_ = notice.kind == Notice::Kind::Authorising;
     say(asSentence(notice.message));
 }
 

@@ -5,6 +5,7 @@
 
 #include <QBoxLayout>
 #include <QClipboard>
+#include <QEvent>
 #include <QFontDatabase>
 #include <QGuiApplication>
 #include <QLabel>
@@ -41,6 +42,22 @@ protected:
         painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
         painter.end();
         QLabel::paintEvent(event);
+    }
+};
+
+/// QLabel colours a link only when it reads the markup, so it must read it again in a new theme.
+class LinkLabel : public QLabel {
+public:
+    using QLabel::QLabel;
+
+protected:
+    void changeEvent(QEvent* event) override {
+        QLabel::changeEvent(event);
+        if (event->type() != QEvent::PaletteChange)
+            return;
+        const QString markup = text();
+        clear();
+        setText(markup);
     }
 };
 
@@ -94,10 +111,14 @@ void FindingCard::addCommand(const AdviceCommand& command) {
     auto* purpose = plainLabel(toQt(command.purpose), "secondary");
     purpose->setFont(Theme::current().caption);
 
+    // Word joiners keep an option on one line. They must not reach a shell, so only the button copies.
+    auto* shown = new CodeLabel(toQt(command.text).replace('-', QStringLiteral("-\u2060")));
+    shown->setTextInteractionFlags(Qt::NoTextInteraction);
+
     auto* grid = new QGridLayout;
     grid->setVerticalSpacing(2);
     grid->addWidget(purpose, 0, 0);
-    grid->addWidget(new CodeLabel(toQt(command.text)), 1, 0);
+    grid->addWidget(shown, 1, 0);
     grid->addWidget(copy, 1, 1, Qt::AlignTop);
     grid->setColumnStretch(0, 1);
     body_->addLayout(grid);
@@ -112,8 +133,8 @@ void FindingCard::addAdvice(const Advice* advice) {
     if (advice->checked.empty())
         return;
     const QUrl source(toQt(advice->source));
-    auto* dated = new QLabel(tr("Checked %1 against <a href=\"%2\">%3</a>")
-                                 .arg(toQt(advice->checked), source.toString().toHtmlEscaped(), source.host()));
+    auto* dated = new LinkLabel(tr("Checked %1 against <a href=\"%2\">%3</a>")
+                                    .arg(toQt(advice->checked), source.toString().toHtmlEscaped(), source.host()));
     dated->setTextFormat(Qt::RichText);
     dated->setTextInteractionFlags(Qt::TextBrowserInteraction);
     dated->setOpenExternalLinks(true);
@@ -135,11 +156,14 @@ void FindingCard::addEvidence(const std::vector<std::string>& lines) {
     body_->addWidget(evidence);
 
     evidenceButton_ = new QToolButton;
-    evidenceButton_->setText(tr("Evidence"));
-    evidenceButton_->setToolTip(tr("Show what latscope observed"));
+    evidenceButton_->setText(tr("Show evidence"));
+    evidenceButton_->setFont(Theme::current().caption);
     evidenceButton_->setCheckable(true);
     evidenceButton_->setFocusPolicy(Qt::TabFocus);
-    connect(evidenceButton_, &QToolButton::toggled, evidence, &QWidget::setVisible);
+    connect(evidenceButton_, &QToolButton::toggled, evidence, [this, evidence](bool open) {
+        evidence->setVisible(open);
+        evidenceButton_->setText(open ? tr("Hide evidence") : tr("Show evidence"));
+    });
     titleRow_->addWidget(evidenceButton_);
 }
 

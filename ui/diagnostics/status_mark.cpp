@@ -20,7 +20,7 @@ QPainterPath glyphOf(Status status) {
         path.moveTo(-2.8, -2.6);
         path.cubicTo(-2.6, -6.2, 3.4, -6, 2.9, -2.3);
         path.cubicTo(2.6, -0.4, 0, -0.6, 0, 1.6);
-        path.addEllipse(QPointF(0, 5), 0.15, 0.15);
+        path.addPolygon(QPolygonF({{0, 4.9}, {0, 5}}));
         break;
     }
     return path;

@@ -18,8 +18,10 @@ QList<QJsonDocument> inLab(const QString& machine, const QString& script) {
         "cp \"$0\"/latscope-cli \"$0\"/latscope-helper /tmp\n"
         "cli() { /tmp/latscope-cli \"$@\" --format json; }\n"
         "user() { setpriv --reuid=nobody --regid=nogroup --clear-groups /tmp/latscope-cli \"$@\" --format json; }\n";
-    const auto outcome =
-        runProgram(sharedPath("lab/lab"), {machine, "--", "sh", "-c", prelude + script, builtProgram(".")}, 400);
+    const auto outcome = runProgram(sharedPath("lab/lab"),
+                                    {machine, "--timeout", "240", "--share", sourcePath("."), "--", "sh", "-c",
+                                     prelude + script, builtProgram(".")},
+                                    280);
     QList<QJsonDocument> documents;
     for (const auto& line : outcome.out.trimmed().split('\n'))
         documents << QJsonDocument::fromJson(line);
@@ -107,6 +109,13 @@ private slots:
         // The lab's counters ignore the workload, so they must not pass.
         QVERIFY(lines[2]["verification"]["chases"][0]["checks"][0]["counted"].isDouble());
         QVERIFY(lines[2]["verification"]["result"] != "agrees");
+    }
+
+    void aPkexecThatFailsOddlyEndsTheWait() {
+        const auto report = inLab("aws-core-only", "ln -s /bin/true /tmp/pkexec; PATH=/tmp:$PATH\n"
+                                                   "user doctor --elevate always")
+                                .value(0);
+        QCOMPARE(finding(report, "core_counters")["cause"], "permission");
     }
 
     void anotherPerfUserIsNamed() {

@@ -1,0 +1,3 @@
+latscope_test(authorisation_outlook latscope::diagnostics_page)
+add_dependencies(test-authorisation_outlook latscope-cli dismissing-agent)
+set_tests_properties(authorisation_outlook PROPERTIES LABELS unsanitized)
