@@ -246,7 +246,8 @@ private:
                                                                                      : wholeSockets);
             for (Formula& formula : bank.formulas) {
                 formula.shown = requested(formula.metric);
-                if (!formula.shown)
+                // With no sites, the request has left out every core of this kind.
+                if (!formula.shown || (bank.sites.empty() && !provider.cpus().empty()))
                     dropped_[formula.metric] = {Cause::NotRequested};
             }
             addTotalBandwidth(bank);

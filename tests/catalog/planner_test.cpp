@@ -121,6 +121,13 @@ private slots:
         }
     }
 
+    void choosingOneKindOfCoreDoesNotBlameTheOther() {
+        Scene scene("Meteor Lake");
+        scene.request.cpus = *scene.pmu("cpu_atom").cpus;
+        COMPARE_FATE(scene.plan(), L1MissStall, "measured");
+        COMPARE_FATE(scene.plan(), L1MissLatency, "not_requested");
+    }
+
     void hybridModelWithoutEfficiencyCores() {
         Scene scene("Alder and Raptor Lake");
         scene.removePmus("cpu_atom");
