@@ -2,6 +2,8 @@
 
 #include "core/catalog/provider.h"
 
+#include <functional>
+
 namespace latscope {
 namespace {
 
@@ -50,7 +52,7 @@ public:
         });
         if (request.process) {
             // The core PMU's own clock goes first, since a process on a hybrid machine has one for each kind of core.
-            std::ranges::stable_partition(tables_, &PmuTable::isCore);
+            std::stable_partition(tables_.begin(), tables_.end(), std::mem_fn(&PmuTable::isCore));
             for (const PmuTable* table : tables_)
                 if (table->scope == Scope::Cpu)
                     addProviders(*table, Scope::Process);
