@@ -67,7 +67,9 @@ QString styleSheetOf(const Theme& theme) {
         QToolButton { border: 1px solid transparent; border-radius: 5px; padding: 4px 7px; }
         QToolButton:hover, QToolButton:open { background: @hover; }
         QToolButton:checked { background: @chosen; }
-        QToolButton::menu-indicator { image: none; }
+        QToolButton[role=link] { color: @accent; padding: 3px 4px; }
+        QToolButton[role=menu] { padding-right: 16px; }
+        QToolButton::menu-indicator { subcontrol-position: right center; right: 4px; width: 8px; height: 8px; }
         QPushButton { background: @background; border: 1px solid @outline; border-radius: 5px; padding: 4px 12px; }
         QPushButton:hover { background: @hover; }
         QPushButton:disabled { border-color: @hairline; }
@@ -85,8 +87,9 @@ QString styleSheetOf(const Theme& theme) {
         QProgressBar::chunk { background: @accent; border-radius: 3px; }
         QSplitter::handle { background: @hairline; }
         QScrollBar { background: @background; border: none; }
-        QScrollBar:vertical { width: 10px; }
-        QScrollBar:horizontal { height: 10px; }
+        QScrollBar:vertical { width: @scrollBarpx; }
+        QScrollBar:horizontal { height: @scrollBarpx; }
+        QScrollBar::handle:disabled { background: none; }
         QScrollBar::handle { background: @outline; border-radius: 3px; margin: 2px; }
         QScrollBar::handle:vertical { min-height: 24px; }
         QScrollBar::handle:horizontal { min-width: 24px; }
@@ -105,6 +108,7 @@ QString styleSheetOf(const Theme& theme) {
                                                                        {"@text", theme.text}};
     for (const auto& [name, color] : colors)
         sheet.replace(name, color.name());
+    sheet.replace("@scrollBar", QString::number(scrollBarWidth));
     return sheet.replace("@heading", QString::number(theme.heading.pixelSize()));
 }
 

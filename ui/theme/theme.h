@@ -19,6 +19,7 @@ constexpr auto namesOf(ThemeChoice) {
 
 /// The unit of all margins and gaps, in pixels.
 inline constexpr int spacing = 8;
+inline constexpr int scrollBarWidth = 10;
 
 /// Every colour and font. Paint functions take one, so that an export can be light while the window is dark.
 ///
@@ -59,7 +60,8 @@ struct Theme {
 /// Black or white, whichever reads better on `fill`.
 QColor textColorOn(const QColor& fill);
 
-/// Variants of the style: "heading" and "secondary" for a QLabel, "primary" for a QPushButton, "card" for a QFrame.
+/// Variants of the style: "heading" and "secondary" for a QLabel, "primary" for a QPushButton, "link" for a
+/// QToolButton, "card" for a QFrame.
 void setRole(QWidget* widget, const char* role);
 
 /// One line of plain text, elided to fit.

@@ -1,0 +1,1 @@
+latscope_library(details latscope::timeline latscope::analysis)

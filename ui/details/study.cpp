@@ -1,0 +1,126 @@
+#include "ui/details/study.h"
+
+namespace latscope {
+namespace {
+
+constexpr std::size_t histogramBins = 48;
+constexpr std::size_t studyCacheBytes = 32 << 20;
+
+std::optional<Metric> firstOfSockets(History& history, std::initializer_list<Metric> metrics) {
+    for (const Metric metric : metrics)
+        if (!history.rows(metric, Scope::Socket).empty())
+            return metric;
+    return std::nullopt;
+}
+
+Result<void> addClouds(History& history, Study& study, const Progress& progress) {
+    using enum Metric;
+    const bool pmm = study.metric == PmmReadLatency || study.metric == PmmWriteLatency;
+    const auto bandwidth = firstOfSockets(history, {pmm ? PmmReadBandwidth : DdrTotalBandwidth, DdrReadBandwidth});
+    const Metric preferred = infoOf(study.metric).unit == Unit::Nanoseconds ? study.metric : LlcMissLatency;
+    const auto latency =
+        firstOfSockets(history, {preferred, DdrReadLatency, L3MissLoadLatency, L1MissLatency, ProbeLatency});
+    if (!bandwidth || !latency)
+        return {};
+    study.cloudLatency = latency;
+    study.cloudBandwidth = *bandwidth;
+    for (const Series& y : history.rows(*latency, Scope::Socket)) {
+        auto points = scatterOf(history, {Scope::Socket, y.id, 0, *bandwidth}, y, study.range, progress);
+        LATSCOPE_TRY(points);
+        study.clouds.push_back({y.id, *std::move(points)});
+    }
+    return {};
+}
+
+} // namespace
+
+std::vector<Series> seriesOfMetric(History& history, Metric metric) {
+    std::vector<Series> all;
+    for (const Scope scope : {Scope::Process, Scope::Socket, Scope::Channel, Scope::Cpu}) {
+        const auto rows = history.rows(metric, scope);
+        all.insert(all.end(), rows.begin(), rows.end());
+    }
+    return all;
+}
+
+Result<Study> studyRange(History& history, const std::vector<Series>& series, TimeRange range,
+                         const Progress& progress) {
+    const auto part = [&](double from, double to) -> Progress {
+        return [&progress, from, to](double done) { return !progress || progress(from + done * (to - from)); };
+    };
+    if (series.empty())
+        return Study{.range = range};
+    const Metric metric = series.front().metric;
+    Study study{metric, range};
+    const auto summary = summarize(history, series, range, part(0, 0.5));
+    LATSCOPE_TRY(summary);
+    for (const Series& one : series)
+        if (const Statistics* statistics = summary->find(one))
+            study.rows.push_back(*statistics);
+
+    const Scope finest = series.front().scope == Scope::Process ? Scope::Process : series.back().scope;
+    auto histogram = histogramOf(history, history.rows(metric, finest), range, histogramBins, part(0.5, 0.9));
+    LATSCOPE_TRY(histogram);
+    study.histogram = *std::move(histogram);
+    LATSCOPE_TRY(addClouds(history, study, part(0.9, 0.9)));
+    return study;
+}
+
+StudyRunner::StudyRunner(History& history) : shown_(history) {
+    pool_.setMaxThreadCount(1);
+}
+
+StudyRunner::~StudyRunner() {
+    cancel();
+    pool_.waitForDone();
+}
+
+void StudyRunner::cancel() {
+    ++ticket_;
+    busy_ = false;
+}
+
+void StudyRunner::request(Metric metric, TimeRange range) {
+    if (!own_) {
+        auto copy = shown_.recording().clone();
+        if (!copy) {
+            emit failed(copy.error());
+            return;
+        }
+        own_.emplace(*std::move(copy), studyCacheBytes);
+    }
+    busy_ = true;
+    pool_.start([this, metric, range, ticket = ++ticket_] {
+        if (ticket != ticket_)
+            return;
+        const auto deliver = [this, ticket, study = run(metric, range, ticket)] {
+            if (ticket != ticket_)
+                return;
+            busy_ = false;
+            if (study)
+                emit finished(*study);
+            else
+                emit failed(study.error());
+        };
+        QMetaObject::invokeMethod(this, deliver, Qt::QueuedConnection);
+    });
+}
+
+Result<Study> StudyRunner::run(Metric metric, TimeRange range, std::uint64_t ticket) {
+    History& history = own_.value();
+    LATSCOPE_TRY(history.recording().refresh());
+    auto reportedAt = SteadyClock::now();
+    return studyRange(history, seriesOfMetric(history, metric), range, [&](double done) {
+        if (SteadyClock::now() - reportedAt > 200ms) { // so a quick study shows no progress at all
+            reportedAt = SteadyClock::now();
+            const auto report = [this, ticket, done] {
+                if (ticket == ticket_)
+                    emit progressed(int(100 * done));
+            };
+            QMetaObject::invokeMethod(this, report, Qt::QueuedConnection);
+        }
+        return ticket == ticket_;
+    });
+}
+
+} // namespace latscope

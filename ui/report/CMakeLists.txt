@@ -1,0 +1,1 @@
+latscope_library(report latscope::details latscope::session latscope::machine_page)

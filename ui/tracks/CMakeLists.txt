@@ -1,0 +1,1 @@
+latscope_library(tracks latscope::theme latscope::analysis latscope::bench latscope::history Qt6::Charts)

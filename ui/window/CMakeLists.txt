@@ -1,0 +1,1 @@
+latscope_library(window latscope::report latscope::diagnostics_page)
