@@ -104,7 +104,7 @@ std::string Report::verdict() const {
     if (needsPermission())
         return "Some counters work, and trying the rest needs permission.";
     if (count(Status::Untested) != 0)
-        return fmt::format("Nothing was tried: {} of {} capabilities are expected to work.",
+        return fmt::format("Nothing was tried, but at least {} of {} capabilities should work.",
                            std::ranges::count(findings, true, &Finding::expected), findings.size());
     if (count(Status::Available) == 0)
         return fmt::format("{}{}.", blocker != findings.end() ? capitalized(blocker->reason()) : "No counter works",

@@ -10,17 +10,17 @@ namespace {
 QPainterPath glyphOf(Status status) {
     QPainterPath path;
     switch (status) {
-    case Status::Available: path.addPolygon(QPolygonF({{-4.4, 0.3}, {-1.3, 3.4}, {4.4, -3.2}})); break;
+    case Status::Available: path.addPolygon(QList<QPointF>{{-4.4, 0.3}, {-1.3, 3.4}, {4.4, -3.2}}); break;
     case Status::Blocked:
-        path.addPolygon(QPolygonF({{-3.4, -3.4}, {3.4, 3.4}}));
-        path.addPolygon(QPolygonF({{-3.4, 3.4}, {3.4, -3.4}}));
+        path.addPolygon(QList<QPointF>{{-3.4, -3.4}, {3.4, 3.4}});
+        path.addPolygon(QList<QPointF>{{-3.4, 3.4}, {3.4, -3.4}});
         break;
-    case Status::Absent: path.addPolygon(QPolygonF({{-4, 0}, {4, 0}})); break;
+    case Status::Absent: path.addPolygon(QList<QPointF>{{-4, 0}, {4, 0}}); break;
     case Status::Untested:
         path.moveTo(-2.8, -2.6);
         path.cubicTo(-2.6, -6.2, 3.4, -6, 2.9, -2.3);
         path.cubicTo(2.6, -0.4, 0, -0.6, 0, 1.6);
-        path.addPolygon(QPolygonF({{0, 4.9}, {0, 5}}));
+        path.addPolygon(QList<QPointF>{{0, 4.9}, {0, 5}});
         break;
     }
     return path;
