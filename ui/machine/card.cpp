@@ -27,7 +27,7 @@ std::vector<Footnote> footnotesOf(const Conditions& conditions) {
     return footnotes;
 }
 
-/// Paints from the bottom of `area` up, and returns the room that it took.
+/// Paints at the bottom of `area`, and returns the room that it took.
 QRectF paintFootnotes(QPainter& painter, const QRectF& area, const std::vector<Footnote>& footnotes, bool every,
                       const Theme& theme) {
     const auto colorOf = [&](const Footnote& each) { return each.isWarning ? theme.warning : theme.secondaryText; };
@@ -40,11 +40,16 @@ QRectF paintFootnotes(QPainter& painter, const QRectF& area, const std::vector<F
         return taken;
     }
     painter.setFont(theme.caption);
-    for (auto each = footnotes.rbegin(); each != footnotes.rend(); ++each) {
-        const double height = painter.boundingRect(area, Qt::TextWordWrap, each->text).height() + 2;
-        taken.setTop(taken.top() - height);
-        painter.setPen(colorOf(*each));
-        painter.drawText(taken, Qt::TextWordWrap, each->text);
+    const auto heightOf = [&](const Footnote& each) {
+        return painter.boundingRect(area, Qt::TextWordWrap, each.text).height() + 2;
+    };
+    for (const Footnote& each : footnotes)
+        taken.setTop(taken.top() - heightOf(each));
+    QRectF free = taken;
+    for (const Footnote& each : footnotes) {
+        painter.setPen(colorOf(each));
+        painter.drawText(free, Qt::TextWordWrap, each.text);
+        free.setTop(free.top() + heightOf(each));
     }
     return taken;
 }

@@ -9,22 +9,22 @@ using namespace latscope;
 
 namespace {
 
-/// Runs `bench numa` on both nodes, then on one. Prints its JSON, and the most KiB that each node held.
+/// Runs `bench numa` on both nodes, then on one. Prints its JSON, and how many small pages each node gave meanwhile.
 constexpr const char* labScript = R"(
     cp "$0"/latscope-cli /tmp
+    echo never > /sys/kernel/mm/transparent_hugepage/enabled
     mkdir /tmp/groups && mount -t cgroup2 none /tmp/groups && echo +cpuset > /tmp/groups/cgroup.subtree_control
     mkdir /tmp/groups/bench && echo $$ > /tmp/groups/bench/cgroup.procs
+    given() { sed -n 's/numa_hit //p' /sys/devices/system/node/node0/numastat /sys/devices/system/node/node1/numastat; }
     for nodes in 0-1 0; do
         echo $nodes > /tmp/groups/bench/cpuset.mems
-        /tmp/latscope-cli bench numa --format json --max-mib 64 &
-        most0=0 most1=0
-        while kill -0 $! 2>/dev/null; do
-            set -- $(cat /sys/devices/system/node/node[01]/meminfo | sed -n 's/.*AnonPages: *\([0-9]*\).*/\1/p')
-            most0=$(($1 > most0 ? $1 : most0)) most1=$(($2 > most1 ? $2 : most1))
-        done
-        echo "[$most0, $most1]"
+        before=$(given)
+        /tmp/latscope-cli bench numa --format json --max-mib 64
+        set -- $before $(given)
+        echo "[$(($3 - $1)), $(($4 - $2))]"
     done
 )";
+constexpr int pagesIn64Mebibytes = 16384;
 
 } // namespace
 
@@ -41,7 +41,7 @@ private slots:
         const auto lines = outcome.out.trimmed().split('\n');
         QVERIFY2(outcome.status == 0 && lines.size() == 4, outcome.out + outcome.err);
         const auto pathsIn = [&](int line) { return QJsonDocument::fromJson(lines[line])["paths"].toArray(); };
-        const auto mostKibibytes = [&](int line, int node) {
+        const auto pagesGiven = [&](int line, int node) {
             return QJsonDocument::fromJson(lines[line])[node].toInt();
         };
 
@@ -54,8 +54,8 @@ private slots:
             QCOMPARE(path["threads"].toInt(), 4);
             QVERIFY(path["verified"].toBool() && path["latency_ns"].toDouble() > 0 && path["read_gbps"].toDouble() > 0);
         }
-        // The kernel's own count, apart from the benchmark's check: each node held the 64 MiB in its turn.
-        QVERIFY2(mostKibibytes(1, 0) > 60 << 10 && mostKibibytes(1, 1) > 60 << 10, lines[1]);
+        // The kernel's own count, apart from the benchmark's check: each node gave a whole buffer.
+        QVERIFY2(pagesGiven(1, 0) >= pagesIn64Mebibytes && pagesGiven(1, 1) >= pagesIn64Mebibytes, lines[1]);
 
         const auto confined = pathsIn(2);
         QCOMPARE(confined.size(), 4);
@@ -64,7 +64,7 @@ private slots:
             QCOMPARE(path[u"latency_ns"].isDouble(), allowed);
             QCOMPARE(path[u"reason"].toString(), allowed ? "" : "node 1 is outside this process's cpuset");
         }
-        QVERIFY2(mostKibibytes(3, 0) > 60 << 10 && mostKibibytes(3, 1) < 30 << 10, lines[3]);
+        QVERIFY2(pagesGiven(3, 0) >= pagesIn64Mebibytes && pagesGiven(3, 1) < pagesIn64Mebibytes / 8, lines[3]);
     }
 };
 LATSCOPE_TEST(BenchLabTest);
