@@ -15,8 +15,9 @@ void explainLevels(Rig& rig, const LadderCurve& curve, const Cpu& cpu) {
         rig.warn("The reported L3 shows no plateau: other work may be filling it.");
     for (const LadderLevel& level : curve.levels)
         if (level.name == "L3" && level.bytes * 2 < level.reportedBytes.value_or(0))
-            rig.note(fmt::format("L3 held {} of the reported {}: it is shared with {}.", formatSize(level.bytes),
-                                 formatSize(cpu.l3Bytes), rig.machine.virtualized ? "other guests" : "other cores"));
+            rig.note(fmt::format("L3 held {} of the reported {}: other {} may be using the rest.",
+                                 formatSize(level.bytes), formatSize(cpu.l3Bytes),
+                                 rig.machine.virtualized ? "guests" : "cores"));
 }
 
 Result<LadderCurve> climb(Rig& rig, const Cpu& cpu, std::size_t curvesDone, std::size_t curveCount) {

@@ -153,7 +153,7 @@ std::optional<LoadPoint> Load::latencyUnder(const Setting& setting, const std::v
             const auto step = [&] {
                 const auto timed = ring.step();
                 loads += timed.loads;
-                return timed;
+                return std::vector{timed};
             };
             latency = rig_.sampler.nsPerLoad(step, latencySample);
             return loads * cacheLineBytes;

@@ -53,7 +53,7 @@ void explainSaturation(Rig& rig, const LoadedLatency& loaded) {
     if (reads.points.size() == 1)
         rig.note("With one core, none is left to make load: only idle latency and the peak apply.");
     else if (reads.points.back().latencyNs.value < 1.5 * reads.points.front().latencyNs.value)
-        rig.note("Latency rose little, so these CPUs do not saturate the memory: the peak is their limit.");
+        rig.note("Latency rose little under load, so the peak may be these CPUs' limit and not the memory's.");
 }
 
 } // namespace

@@ -93,7 +93,9 @@ std::vector<LadderLevel> findLevels(std::span<const LadderPoint> points, const C
     for (const Plateau& plateau : plateaus) {
         const auto depth = levels.size();
         const bool isLast = depth + 1 == plateaus.size();
-        const double above = isLast ? levelRatio * plateau.latencyNs.value : plateaus[depth + 1].latencyNs.value;
+        // A very tall step may hide a level that shows no plateau.
+        const double above = isLast ? levelRatio * plateau.latencyNs.value
+                                    : std::min(plateaus[depth + 1].latencyNs.value, 7 * plateau.latencyNs.value);
         auto end = plateau.last;
         while (end + 1 < points.size() && latencies[end + 1] < (2 * plateau.latencyNs.value + above) / 3)
             ++end;

@@ -28,7 +28,7 @@ std::span<const LadderLevel> BenchResults::levels() const {
 
 std::optional<double> BenchResults::peakGbps() const {
     std::optional<double> peak;
-    if (loaded)
+    if (loaded && loaded->conditions.warnings.empty())
         for (const LoadedCurve& curve : loaded->curves)
             peak = std::max(peak.value_or(0), curve.peakGbps.value);
     return peak;

@@ -172,7 +172,7 @@ struct BenchResults {
     [[nodiscard]] std::span<const LadderLevel> levels() const;
 
     /// The most bandwidth that `loaded` drew from all sockets together. Under a cpuset, or in a small guest, the
-    /// memory can give more: see LoadedLatency::threads.
+    /// memory can give more: see LoadedLatency::threads. Nothing if that run had warnings, as it is then no yardstick.
     [[nodiscard]] std::optional<double> peakGbps() const;
 
     /// Takes the machine and results of `newer`, and keeps those results that it lacks.

@@ -9,6 +9,8 @@ namespace {
 
 constexpr double settledWithin = 0.02;
 constexpr Duration coarseClockStep = 500ns;
+/// Less than a time slice, and more than a window of idle DRAM takes, which may be timed among windows of cache.
+constexpr Duration shortestPreemption = 300us;
 
 std::span<const double> warmPart(std::span<const double> samples) {
     return samples.subspan(samples.size() / 3);
@@ -87,11 +89,21 @@ std::optional<Estimate> Sampler::settle(const Effort& effort, const std::functio
     return warmEstimateOf(samples);
 }
 
-double Sampler::nsPerLoad(const std::function<TimedLoads()>& timed, Duration least) const {
+double Sampler::nsPerLoad(const std::function<std::vector<TimedLoads>()>& timed, Duration least) const {
+    std::vector<TimedLoads> stretches;
+    std::vector<double> latencies;
+    for (Duration time{}; stretches.size() < 3 || time <= std::max(least, 200 * clockStep_);)
+        for (const TimedLoads& stretch : timed()) {
+            stretches.push_back(stretch);
+            latencies.push_back(double(stretch.time.count()) / double(stretch.loads));
+            time += stretch.time;
+        }
+    const double typical = medianOf(latencies);
     TimedLoads total;
-    while (total.time <= std::max(least, 200 * clockStep_))
-        total += timed();
-    return double(total.time.count()) / double(total.loads);
+    for (const TimedLoads& stretch : stretches)
+        if (double((stretch.time - shortestPreemption).count()) < 3 * typical * double(stretch.loads))
+            total = {total.time + stretch.time, total.loads + stretch.loads};
+    return double(std::max(total.time, 1ns).count()) / double(total.loads);
 }
 
 std::vector<std::string> Sampler::warnings() const {

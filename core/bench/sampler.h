@@ -34,7 +34,8 @@ public:
     std::optional<Estimate> settle(const Effort& effort, const std::function<std::optional<double>()>& sample);
 
     /// Nanoseconds a load, over as many calls of `timed` as fill `least` and outlast the clock's step many times.
-    [[nodiscard]] double nsPerLoad(const std::function<TimedLoads()>& timed, Duration least = {}) const;
+    /// Stretches during which the thread lost its CPU are left out.
+    [[nodiscard]] double nsPerLoad(const std::function<std::vector<TimedLoads>()>& timed, Duration least = {}) const;
 
     [[nodiscard]] Duration clockStep() const { return clockStep_; }
 

@@ -46,18 +46,19 @@ void GrowingRing::growTo(std::size_t bytes) {
     tails_.back()->next = start();
 }
 
-TimedLoads GrowingRing::lap() {
+std::vector<TimedLoads> GrowingRing::lap() {
     const std::size_t links = bytes_ / ringStride;
     if (tails_.size() <= timedWindows)
-        return timeChase(start(), (fewestTimedLoads + links - 1) / links * links);
+        return {timeChase(start(), (fewestTimedLoads + links - 1) / links * links)};
 
     const std::size_t period = tails_.size() / timedWindows;
     const std::size_t phase = laps_++ % period;
-    TimedLoads timed;
+    std::vector<TimedLoads> timed;
+    timed.reserve(2 * timedWindows + 1);
     for (std::size_t window = 0; window < tails_.size(); ++window) {
         const auto part = memory_.first(bytes_).subspan(window * ringWindow);
         if (window % period == phase || part.size() < ringWindow)
-            timed += timeChase(linkAt(part, 0), std::min(linksInWindow, part.size() / ringStride));
+            timed.push_back(timeChase(linkAt(part, 0), std::min(linksInWindow, part.size() / ringStride)));
         else
             for (const auto offset : sweepOrder_)
                 [[maybe_unused]] const std::byte loaded = static_cast<const volatile std::byte&>(part[offset]);

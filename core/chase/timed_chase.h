@@ -11,12 +11,6 @@ namespace latscope {
 struct TimedLoads {
     Duration time{};
     std::size_t loads = 0;
-
-    TimedLoads& operator+=(const TimedLoads& other) {
-        time += other.time;
-        loads += other.loads;
-        return *this;
-    }
 };
 
 /// A ring over the start of some memory, timed in the steady state of the caches. It grows in place, so what the
@@ -30,7 +24,7 @@ public:
 
     /// Visits every line at least once. Of a large ring only a few windows, spread over all of it, are chased and
     /// timed. The rest are loaded in their turn but many lines at once, which ages the caches alike in far less time.
-    TimedLoads lap();
+    std::vector<TimedLoads> lap();
 
     [[nodiscard]] const Link* start() const;
 

@@ -73,9 +73,17 @@ private slots:
     void aCoarseClockLengthensSamples() {
         int calls = 0;
         // A clock of 10 µs steps sees work of 2.5 µs once in four times.
-        const auto timed = [&] { return TimedLoads{++calls % 4 == 0 ? 10us : 0us, 100}; };
+        const auto timed = [&] { return std::vector{TimedLoads{++calls % 4 == 0 ? 10us : 0us, 100}}; };
         QCOMPARE(bench::Sampler(10us).nsPerLoad(timed), 25);
         QVERIFY(calls >= 800);
+    }
+
+    void onlyPreemptedStretchesAreLeftOut() {
+        // Windows in L3, one in DRAM, and one that sat out a time slice.
+        const auto lap = [] {
+            return std::vector<TimedLoads>{{10us, 1000}, {3ms, 1000}, {10us, 1000}, {130us, 1000}, {10us, 1000}};
+        };
+        QCOMPARE(bench::Sampler(20ns).nsPerLoad(lap), 40);
     }
 
     void laddersHaveEnoughSizes() {

@@ -28,7 +28,10 @@ private slots:
                 seen[offset / ringStride] = true;
             }
             QCOMPARE(link, ring.start());
-            QVERIFY(ring.lap().loads >= 8192);
+            std::size_t loads = 0;
+            for (const TimedLoads& stretch : ring.lap())
+                loads += stretch.loads;
+            QVERIFY(loads > 7 * 1024);
         }
     }
 

@@ -38,7 +38,8 @@ private slots:
         const auto read = benchResultsFromJson(benchResultsToJson(results));
         VERIFY_OK(read);
         QVERIFY(*read == results);
-        QCOMPARE(read->peakGbps(), 360);
+        QVERIFY(!read->peakGbps());
+        QCOMPARE(test::sampleBenchResults(2, 1, 1).peakGbps(), 90);
         QCOMPARE(read->levels().front().name, "L1");
     }
 

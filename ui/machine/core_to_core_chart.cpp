@@ -42,9 +42,11 @@ void paintPairClasses(const Canvas& canvas, const CoreToCore& matrix, const Scal
 HitTest paintChart(const Canvas& canvas, const CoreToCore& matrix) {
     const Theme& theme = canvas.theme;
     const double line = theme.line();
-    if (matrix.cpus.empty()) {
-        drawLabel(canvas.painter, canvas.area, "This needs two CPUs.", theme.body, theme.secondaryText,
-                  Qt::AlignHCenter);
+    if (std::ranges::all_of(matrix.oneWayNs, std::logical_not())) {
+        drawLabel(canvas.painter, canvas.area,
+                  matrix.cpus.empty() ? "This needs two CPUs."
+                                      : "No pair could be timed. Try again when the machine is idle.",
+                  theme.body, theme.secondaryText, Qt::AlignHCenter);
         return {};
     }
     if (const auto only = matrix.cpus.size() == 2 ? matrix.between(0, 1) : std::nullopt) {

@@ -41,9 +41,7 @@ private slots:
         const auto lines = outcome.out.trimmed().split('\n');
         QVERIFY2(outcome.status == 0 && lines.size() == 4, outcome.out + outcome.err);
         const auto pathsIn = [&](int line) { return QJsonDocument::fromJson(lines[line])["paths"].toArray(); };
-        const auto pagesGiven = [&](int line, int node) {
-            return QJsonDocument::fromJson(lines[line])[node].toInt();
-        };
+        const auto pagesGiven = [&](int line, int node) { return QJsonDocument::fromJson(lines[line])[node].toInt(); };
 
         const auto paths = pathsIn(0);
         QCOMPARE(paths.size(), 4);
