@@ -28,6 +28,9 @@ public:
         inFlight_ = cite(Metric::MissesInFlight);
         ipc_ = cite(Metric::Ipc);
         estimateDramWait(cite(Metric::L3Mpki));
+        l1Misses_ = underWay(own(Metric::L1Mpki), own(Metric::L1MissLatency));
+        if (!inFlight_)
+            cite("l1_misses_under_way", "L1 misses under way (estimate)", l1Misses_, Unit::Number);
         weighBandwidth();
     }
 
@@ -49,9 +52,10 @@ public:
         if (saturated() && !isProcess())
             return atMachinePeak();
         if (waits >= boundShare)
-            return bound(fmt::format(fmt::runtime(stalled_ ? "{} of the cycles are stalled on memory"
-                                                           : "Loads wait for memory in up to {} of the cycles"),
-                                     percent(waits)));
+            return bound(fmt::format(
+                fmt::runtime(stalled_ ? "{} of the cycles are stalled on memory"
+                                      : "Going by its misses, loads wait for DRAM in up to {} of the cycles"),
+                percent(waits)));
         if (saturated() && slow)
             return say(CannotTell,
                        "Memory is near its peak, yet this program's loads seldom wait. Either its stores fill the "
@@ -113,6 +117,14 @@ private:
         if (!dramLoads_)
             return std::nullopt;
         return std::min(*dramLoads_ / std::max(inFlight_.value_or(1), 1.0), 1.0);
+    }
+
+    /// Where no event counts misses in flight: the least that they can be.
+    [[nodiscard]] std::optional<double> estimatedOverlap() const {
+        const double missing = l1Misses_.value_or(dramLoads_.value_or(0));
+        const double share = stalled_.value_or(std::min(missing, 1.0));
+        // Prefetched lines are no misses, so this means something only if misses explain much of the wait.
+        return missing > 0 && 2 * missing >= share ? std::optional(std::max(missing / share, 1.0)) : std::nullopt;
     }
 
     /// By the busiest socket, since one can be full while the rest are idle.
@@ -191,18 +203,15 @@ private:
 
     /// Memory holds it up; what remains is whether its misses queue up or follow one another.
     Verdict bound(const std::string& waiting) {
-        // Prefetched lines are no misses, so an estimate from misses counts only if they explain much of the wait.
-        auto overlap = inFlight_;
-        if (const double share = stalled_.value_or(std::min(dramLoads_.value_or(0), 1.0));
-            !overlap && dramLoads_ && 2 * *dramLoads_ >= share)
-            overlap = std::max(*dramLoads_ / share, 1.0);
+        const auto overlap = inFlight_ ? inFlight_ : estimatedOverlap();
         const bool serial = overlap && *overlap < serialMisses;
         if (saturated() && !(serial && inFlight_))
             return atMachinePeak();
 
         std::string reason = waiting;
         if (overlap)
-            reason += fmt::format(", with about {:.1f} misses under way at a time", *overlap);
+            reason +=
+                fmt::format(", with {} {:.1f} misses under way at a time", inFlight_ ? "about" : "at least", *overlap);
         reason += ofPeak_ ? fmt::format(". Memory traffic is at {} of the measured peak.", percent(*ofPeak_)) : ".";
         if (overlap && *overlap >= streamingMisses)
             return say(Verdict::Kind::BandwidthBound,
@@ -229,10 +238,9 @@ private:
         if (stalled_)
             return clear(fmt::format("Only {} of the cycles are stalled on memory.", percent(*stalled_)));
         // Few DRAM misses prove nothing alone: prefetched streaming looks cached.
-        if (const auto missing = underWay(own(Metric::L1Mpki), own(Metric::L1MissLatency));
-            missing && *missing < boundShare)
+        if (l1Misses_ && *l1Misses_ < boundShare)
             return clear(
-                fmt::format("Loads that miss L1 are under way in at most {} of the cycles.", percent(*missing)));
+                fmt::format("Loads that miss L1 are under way in at most {} of the cycles.", percent(*l1Misses_)));
         if (ipc_.value_or(0) >= fastIpc && own(Metric::L3Mpki).value_or(1) < 1)
             return clear(
                 fmt::format("It finishes {:.1f} instructions a cycle, and few loads reach DRAM.", ipc_.value_or(0)));
@@ -243,7 +251,7 @@ private:
     const Contents& contents_;
     const MachinePeaks& peaks_;
     Verdict verdict_;
-    std::optional<double> stalled_, walking_, inFlight_, ipc_, dramLoads_, ofPeak_;
+    std::optional<double> stalled_, walking_, inFlight_, ipc_, dramLoads_, l1Misses_, ofPeak_;
     bool countsBandwidth_ = false;
 };
 

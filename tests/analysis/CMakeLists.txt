@@ -1,0 +1,1 @@
+latscope_test(analysis latscope::analysis latscope::generator)

@@ -1,0 +1,1 @@
+latscope_program(bench-recording latscope::analysis latscope::generator)
