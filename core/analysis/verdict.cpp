@@ -23,8 +23,10 @@ public:
     Judge(const Summary& summary, const Contents& contents, const MachinePeaks& peaks)
         : summary_(summary), contents_(contents), peaks_(peaks) {
         verdict_.subject = summary.subject();
-        stalled_ = cite(Metric::MemoryStallShare);
-        walking_ = cite(Metric::TlbWalkShare);
+        // No program runs without a single stall or walk: a hypervisor that filters an event makes it read 0.
+        const auto unlessDead = [this](Metric metric) { return own(metric) == 0.0 ? std::nullopt : cite(metric); };
+        stalled_ = unlessDead(Metric::MemoryStallShare);
+        walking_ = unlessDead(Metric::TlbWalkShare);
         inFlight_ = cite(Metric::MissesInFlight);
         ipc_ = cite(Metric::Ipc);
         estimateDramWait(cite(Metric::L3Mpki));

@@ -1,17 +1,10 @@
 #include "core/history/history.h"
 
+#include "core/history/column_filler.h"
 #include "core/history/tile_walk.h"
-
-#include <cmath>
 
 namespace latscope {
 namespace {
-
-/// The rows that a query wants from one sheet.
-struct Picks {
-    std::uint32_t sheet = 0;
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> rows; ///< in the sheet, and in the answer
-};
 
 std::vector<Picks> pickRows(const Layout& layout, std::span<const Series> series) {
     std::vector<Picks> picks(layout.sheets.size());
@@ -25,16 +18,6 @@ std::vector<Picks> pickRows(const Layout& layout, std::span<const Series> series
     return picks;
 }
 
-Cell cellOf(const Sums& sums, std::size_t at) {
-    const float weight = sums.weight[at];
-    Cell cell{weight > 0 ? sums.sum[at] / weight : 0, sums.minimum[at], sums.maximum[at], weight, sums.gaps[at], true};
-    if (cell.gap != Gap::None)
-        cell.minimum = cell.maximum = 0;
-    if (!std::isfinite(cell.mean + cell.minimum + cell.maximum + weight))
-        return {.gap = Gap::CounterGlitch, .recorded = true};
-    return cell;
-}
-
 /// The coarsest level whose buckets fit a column. With many rows they may be two columns wide, which no heat map
 /// shows and which halves the work.
 int levelFor(Duration interval, double columnNanoseconds, std::size_t rows) {
@@ -45,71 +28,6 @@ int levelFor(Duration interval, double columnNanoseconds, std::size_t rows) {
         ++level;
     return level;
 }
-
-/// Merges buckets that come in time order into the columns of a grid.
-class ColumnFiller {
-public:
-    ColumnFiller(Grid& grid, const Picks& picks)
-        : grid_(grid), picks_(picks), width_(double(grid.range.length().count()) / double(grid.columns)),
-          firstRow_(std::ranges::min(picks.rows).first), rows_(std::ranges::max(picks.rows).first - firstRow_ + 1) {}
-
-    /// A bucket shows in each column whose centre it covers, or else in the one that holds its own.
-    void add(const Tile& tile, std::size_t bucket) {
-        const double start = double((tile.edges[bucket] - grid_.range.from).count()) / width_;
-        const double end = double((tile.edges[bucket + 1] - grid_.range.from).count()) / width_;
-        double first = std::ceil(start - 0.5);
-        double last = std::ceil(end - 0.5) - 1;
-        if (grid_.columns == 1)
-            first = last = 0;
-        else if (first > last)
-            first = last = std::floor((start + end) / 2);
-        first = std::max(first, 0.0);
-        last = std::min(last, double(grid_.columns - 1));
-        if (first > last)
-            return;
-
-        if (std::size_t(first) != column_ || last > first)
-            flush();
-        column_ = std::size_t(first);
-        columns_ = std::size_t(last - first) + 1;
-        sums_.resize(rows_);
-        sums_.merge(0, tile.cells, bucket * tile.rows + firstRow_, rows_);
-        lost_ += tile.lost[bucket];
-        if (columns_ > 1)
-            flush();
-    }
-
-    void flush() {
-        const std::size_t stride = grid_.rows.size();
-        for (std::size_t column = column_; column < column_ + columns_; ++column)
-            grid_.lost[column] += lost_;
-        for (std::size_t i = 0; columns_ > 0 && i < picks_.rows.size(); ++i)
-            finished_[i] = cellOf(sums_, picks_.rows[i].first - firstRow_);
-        for (std::size_t column = column_; column < column_ + columns_; ++column) {
-            Cell* cells = &grid_.cells[column * stride];
-            for (std::size_t i = 0; i < picks_.rows.size(); ++i) {
-                if (Cell& cell = cells[picks_.rows[i].second]; cell.recorded)
-                    cell.merge(finished_[i]);
-                else
-                    cell = finished_[i];
-            }
-        }
-        sums_.resize(0);
-        columns_ = lost_ = 0;
-    }
-
-private:
-    Grid& grid_;
-    const Picks& picks_;
-    double width_;
-    std::size_t firstRow_;
-    std::size_t rows_;
-    Sums sums_;
-    std::vector<Cell> finished_ = std::vector<Cell>(picks_.rows.size());
-    std::uint32_t lost_ = 0;
-    std::size_t column_ = 0;
-    std::size_t columns_ = 0; ///< that the sums are for
-};
 
 Result<void> checkQuery(const Query& query) {
     constexpr Duration century = 876'000h;
@@ -139,12 +57,10 @@ public:
             tiles.push_back(*std::move(loaded));
         }
         for (std::size_t bucket = buckets.first; bucket < buckets.second; ++bucket) {
-            for (std::size_t i = 0; i < picks.size(); ++i) {
-                for (const auto& [row, index] : picks[i].rows) {
-                    Cell& cell = cells[index] = cellOf(tiles[i]->cells, bucket * tiles[i]->rows + row);
-                    cell.mean = cell.hasValue() ? cell.minimum : cell.mean; // spares it a rounding
-                }
-            }
+            for (std::size_t i = 0; i < picks.size(); ++i)
+                fillCells(cells.data(), picks[i], tiles[i]->cells, std::ptrdiff_t(bucket * tiles[i]->rows));
+            for (Cell& cell : cells)
+                cell.mean = cell.hasValue() ? cell.minimum : cell.mean; // spares it a rounding
             visit({tiles[0]->edges[bucket], tiles[0]->edges[bucket + 1]}, tiles[0]->lost[bucket], cells);
         }
         return {};
@@ -181,22 +97,25 @@ std::vector<Series> History::rows(Metric metric, Scope scope) {
 
 Result<void> History::query(const Query& query, Grid& grid) {
     LATSCOPE_TRY(checkQuery(query));
+    auto wanted = query.rows.empty() ? rows(query.metric, query.scope) : query.rows;
+    if (wanted.size() * query.columns > maxQueryCells)
+        return failure("a view of {} rows and {} columns is past the limit of {} cells", wanted.size(), query.columns,
+                       maxQueryCells);
     grid.range = query.range;
     grid.columns = query.columns;
-    grid.rows = query.rows.empty() ? rows(query.metric, query.scope) : query.rows;
-    grid.cells.assign(grid.rows.size() * grid.columns, Cell());
-    grid.lost.assign(grid.columns, 0);
+    grid.rows = std::move(wanted);
     if (grid.columns == 1)
         grid.range.to = std::min(grid.range.to, std::max(contents().extent.to, grid.range.from) + 1ns);
     const double width = double(grid.range.length().count()) / double(grid.columns);
 
+    ColumnFiller filler(grid);
     for (const Segment& segment : contents().segments) {
         if (width <= 0 || !query.range.overlaps(segment.time))
             continue;
         const Layout& layout = state_->layoutOf(segment);
         for (const Picks& picks : pickRows(layout, grid.rows)) {
             const int level = levelFor(segment.plan->request.interval, width, layout.sheets[picks.sheet].rows.size());
-            ColumnFiller filler(grid, picks);
+            filler.begin(picks);
             const auto fill = [&](TileSpan, const Tile& tile, std::size_t first, std::size_t end) -> Result<void> {
                 for (std::size_t bucket = first; bucket < end; ++bucket)
                     filler.add(tile, bucket);
@@ -204,10 +123,14 @@ Result<void> History::query(const Query& query, Grid& grid) {
             };
             TileWalk walk{*state_, segment, picks.sheet, grid.range, grid.columns == 1 ? TileWalk::exactly : level,
                           fill};
-            LATSCOPE_TRY(walk.run());
+            const auto walked = walk.run();
             filler.flush();
+            if (!walked)
+                grid = {};
+            LATSCOPE_TRY(walked);
         }
     }
+    filler.finish();
     grid.range = query.range;
     return {};
 }

@@ -16,6 +16,7 @@ struct Query {
 };
 
 inline constexpr std::size_t maxQueryColumns = 1 << 16;
+inline constexpr std::size_t maxQueryCells = 1 << 26;
 
 /// A recording at any zoom, for a cost in pixels and not in samples. One thread at a time: a background job makes its
 /// own from recording().clone().

@@ -45,6 +45,15 @@ void Sums::reserve(std::size_t size) {
     gaps.reserve(size);
 }
 
+void Sums::assign(const Sums& other, std::size_t otherAt, std::size_t count) {
+    const auto copy = [=](auto& into, const auto& from) {
+        into.assign(from.data() + otherAt, from.data() + otherAt + count);
+    };
+    for (const auto floats : {&Sums::sum, &Sums::weight, &Sums::minimum, &Sums::maximum})
+        copy(this->*floats, other.*floats);
+    copy(gaps, other.gaps);
+}
+
 void Sums::merge(std::size_t at, const Sums& other, std::size_t otherAt, std::size_t count) {
     const auto lesser = [](auto a, auto b) { return b < a ? b : a; };
     combineInto(sum.data() + at, other.sum.data() + otherAt, count, std::plus());

@@ -44,6 +44,7 @@ struct Sums {
     /// New entries are empty.
     void resize(std::size_t size);
     void reserve(std::size_t size);
+    void assign(const Sums& other, std::size_t otherAt, std::size_t count);
     void merge(std::size_t at, const Sums& other, std::size_t otherAt, std::size_t count);
 };
 

@@ -141,6 +141,12 @@ private slots:
         QVERIFY(thrash->verdict.command.find("stalls") != std::string::npos);
     }
 
+    void aStallCounterThatReadsZeroIsNotBelieved() {
+        Program filtered = pointerChase;
+        filtered.stalled = 0;
+        QCOMPARE(kindOf(judged(filtered)), "latency_bound");
+    }
+
     void aStreamingNeighbourDoesNotChangeIt() {
         QCOMPARE(kindOf(judged(withBandwidth(pointerChase, 90))), "latency_bound");
         QCOMPARE(kindOf(judged(withBandwidth(computeLoop, 90))), "not_memory_bound");
