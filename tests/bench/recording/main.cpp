@@ -1,8 +1,10 @@
 // bench-recording overview|frames|selection FILE, or bench-recording live CPUS: what the window's data costs.
+// Times are CPU time, so that a busy neighbour matters less.
 // measure.py runs these on generated files, and adds the command line's figures.
 
 #include "core/analysis/plots.h"
 #include "core/analysis/summary.h"
+#include "core/base/cpu_time.h"
 #include "core/base/text.h"
 #include "core/recording/spool.h"
 #include "tests/generate/generator.h"
@@ -12,8 +14,8 @@ namespace {
 
 constexpr std::size_t screenColumns = 1800;
 
-double millisecondsSince(SteadyClock::time_point start) {
-    return 1e3 * toSeconds(SteadyClock::now() - start);
+double millisecondsSince(Duration start) {
+    return 1e3 * toSeconds(processCpuTime() - start);
 }
 
 std::string memoryFigure(std::string_view field) {
@@ -56,7 +58,7 @@ Result<void> frames(History& history) {
     for (Duration length = whole; length > 5s; length = length * 10 / 11, ++step) {
         for (int pan = 0; pan <= (step % 8 == 0 ? 20 : 0); ++pan) {
             const Duration from = (whole - length) * 2 / 5 + length * pan / 50;
-            const auto start = SteadyClock::now();
+            const auto start = processCpuTime();
             LATSCOPE_TRY(frame.fill(history, {from, from + length}));
             (pan == 0 ? zooms : pans).push_back(millisecondsSince(start));
         }
@@ -68,8 +70,8 @@ Result<void> frames(History& history) {
 
 Result<void> selection(History& history) {
     const auto rows = history.rows(Metric::L1MissLatency, Scope::Cpu);
-    auto start = SteadyClock::now();
-    const auto lap = [&] { return millisecondsSince(std::exchange(start, SteadyClock::now())); };
+    auto start = processCpuTime();
+    const auto lap = [&] { return millisecondsSince(std::exchange(start, processCpuTime())); };
     LATSCOPE_TRY(summarize(history, rows, {}));
     fmt::print("table of all CPUs {:.0f} ms", lap());
     LATSCOPE_TRY(histogramOf(history, rows, {}, 60));
@@ -93,9 +95,9 @@ Result<void> live(std::uint32_t cpus) {
     std::vector<double> reads;
     for (int i = 1; i <= 36'000; ++i) {
         const Sample& sample = generator.next();
-        auto start = SteadyClock::now();
+        auto start = processCpuTime();
         LATSCOPE_TRY(spool->sink().onSample(sample));
-        writes.push_back(millisecondsSince(std::exchange(start, SteadyClock::now())));
+        writes.push_back(millisecondsSince(std::exchange(start, processCpuTime())));
         LATSCOPE_TRY(history.recording().refresh());
         LATSCOPE_TRY(frame.fill(history, {sample.time - 200ms, sample.time}, 6));
         reads.push_back(millisecondsSince(start));
@@ -111,7 +113,7 @@ Result<void> live(std::uint32_t cpus) {
 Result<void> measure(std::string_view what, const char* argument) {
     if (what == "live")
         return live(std::uint32_t(parseUnsigned(argument).value_or(2)));
-    const auto start = SteadyClock::now();
+    const auto start = processCpuTime();
     auto recording = Recording::open(argument);
     LATSCOPE_TRY(recording);
     History history(*std::move(recording));
