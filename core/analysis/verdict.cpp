@@ -70,7 +70,8 @@ private:
     [[nodiscard]] bool isProcess() const { return verdict_.subject == Scope::Process; }
     [[nodiscard]] bool saturated() const { return ofPeak_.value_or(0) >= saturatedShare; }
     [[nodiscard]] std::string command() const {
-        return contents_.info.command.empty() ? "COMMAND" : contents_.info.command;
+        const std::string& line = contents_.info.command;
+        return line.empty() || line.size() >= maxTextBytes ? "COMMAND" : line; // a longer one was cut short
     }
     [[nodiscard]] std::optional<double> own(Metric metric) const { return summary_.overall(metric, verdict_.subject); }
     [[nodiscard]] std::optional<double> machineWide(Metric metric) const {

@@ -16,7 +16,7 @@ constexpr Duration longestWait = 850ms;
 
 /// Where a file that is being replaced waits until the new one holds something.
 Path asideOf(const Path& path) {
-    return Path(path) += ".replaced";
+    return Path(path) += ".latscope-replaced";
 }
 
 void moveRecording(const Path& from, const Path& to, std::error_code& error) {
@@ -36,8 +36,6 @@ Result<bool> makeRoomFor(const Path& path, const WriterOptions& options) {
     const bool placeholder = exists(path, error) && is_empty(path, error);
     const bool replacing = exists(path, error) && !placeholder;
     if (replacing) {
-        if (exists(asideOf(path), error))
-            return failure("{} is in the way; move or delete it", toText(asideOf(path)));
         if (moveRecording(path, asideOf(path), error); error)
             return Error{fmt::format("cannot replace {}: {}", toText(path), error.message()), error};
     }
