@@ -30,6 +30,11 @@ std::unique_ptr<QApplication> startApplication(bool onScreen) {
     if (!onScreen) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
         qunsetenv("QT_QPA_PLATFORMTHEME"); // GTK's would want a display
+        // Without a screen, Qt warns of each window's size hints, which concerns nobody.
+        qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString& message) {
+            if (!message.contains("propagateSizeHints"))
+                fmt::print(stderr, "{}\n", message.toStdString());
+        });
     }
     QApplication::setOrganizationName("latscope");
     QApplication::setApplicationName("latscope");

@@ -142,7 +142,7 @@ void DetailsPanel::listMetrics() {
     const auto heat = timeline_.heatMetric();
     const bool follows = std::exchange(heatMetric_, heat) != heat && heat;
     const QVariant wanted = follows ? QVariant(int(*heat)) : metrics_->currentData();
-    mapTitle_->setText(heat ? tr("%1 by CPU").arg(toQt(infoOf(*heat).title)) : QString());
+    mapTitle_->setText(heat ? tr("Map: %1").arg(toQt(infoOf(*heat).title)) : QString());
     mapTitle_->setVisible(heat.has_value());
     metrics_->clear();
     for (const Metric metric : timeline_.context().history.contents().metrics()) {

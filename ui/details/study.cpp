@@ -1,9 +1,12 @@
 #include "ui/details/study.h"
 
+#include <cmath>
+
 namespace latscope {
 namespace {
 
-constexpr std::size_t histogramBins = 48;
+constexpr double fewestBins = 12;
+constexpr double mostBins = 48;
 constexpr std::size_t studyCacheBytes = 32 << 20;
 
 std::optional<Metric> firstOfSockets(History& history, std::initializer_list<Metric> metrics) {
@@ -59,7 +62,9 @@ Result<Study> studyRange(History& history, const std::vector<Series>& series, Ti
             study.rows.push_back(*statistics);
 
     const Scope finest = series.front().scope == Scope::Process ? Scope::Process : series.back().scope;
-    auto histogram = histogramOf(history, history.rows(metric, finest), range, histogramBins, part(0.5, 0.9));
+    const auto rows = history.rows(metric, finest);
+    const double bins = std::clamp(1.5 * std::sqrt(double(summary->intervals * rows.size())), fewestBins, mostBins);
+    auto histogram = histogramOf(history, rows, range, std::size_t(bins), part(0.5, 0.9));
     LATSCOPE_TRY(histogram);
     study.histogram = *std::move(histogram);
     LATSCOPE_TRY(addClouds(history, study, part(0.9, 0.9)));

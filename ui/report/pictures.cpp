@@ -40,7 +40,9 @@ QString methodLineOf(const Contents& contents) {
     QString line = QObject::tr("Measured with %1, every %2").arg(describeMethod(contents), describeIntervals(contents));
     if (contents.lostSamples > 0)
         line += QObject::tr("; samples lost in the whole capture: %1").arg(contents.lostSamples);
-    return contents.dropped ? line + QObject::tr("; the oldest part was dropped") : line;
+    if (contents.dropped)
+        line += QObject::tr("; the oldest part was dropped");
+    return line + QObject::tr(". Single figures are means over the time shown.");
 }
 
 /// The parts of a timeline picture, which it shares among its copies.

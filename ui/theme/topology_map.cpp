@@ -76,7 +76,7 @@ private:
         map.captions_.push_back(
             {{inner.topLeft(), QSizeF(inner.width(), line_)}, tr("Socket %1").arg(raw(socket.id)), true});
         const double gap = side >= 12 ? 3 : 1;
-        const double pitch = std::round(1.3 * side) + gap;
+        double pitch = std::round(1.3 * side) + gap;
         const auto fitting = std::max<std::size_t>(1, std::size_t((inner.width() + gap) / pitch));
         const bool named = socket.groups.size() > 1 && (side >= 0.7 * line_ || socket.groups.size() == 2);
         QPointF corner(inner.left(), inner.top() + line_ + 2);
@@ -84,6 +84,8 @@ private:
         for (const Group& group : socket.groups) {
             const std::size_t rows = (group.cores.size() + fitting - 1) / fitting;
             const std::size_t across = (group.cores.size() + rows - 1) / rows;
+            if (socket.groups.size() == 1) // it may widen to fill the socket
+                pitch = std::max(pitch, std::min(std::floor((inner.width() + gap) / double(across)), 2 * side + gap));
             const double width = std::max(double(across) * pitch - gap, named ? 4 * line_ : 0);
             if (corner.x() > inner.left() && corner.x() + width > inner.right())
                 corner = {inner.left(), bottom + 2 * gap};

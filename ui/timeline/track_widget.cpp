@@ -55,7 +55,7 @@ void TrackWidget::extend(Duration from) {
     const Duration reach = std::max(3 * intervalAt(shown.contents(), from) / 2, track_->revisedTime());
     const int left = int(shown.axis.clampedX(from - reach)) - 10;
     const QRectF plot = boxes().plot;
-    update(QRect(QPoint(left, int(plot.top()) - 3), QPoint(int(shown.endX()) + 5, int(plot.bottom()) + 2)));
+    update(QRect(QPoint(left, int(plot.top()) - 5), QPoint(int(shown.endX()) + 5, int(plot.bottom()) + 2)));
 }
 
 void TrackWidget::expireLegend() {

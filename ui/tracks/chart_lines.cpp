@@ -72,7 +72,7 @@ void ChartLines::paint(QPainter& painter, const QRectF& plot, const std::vector<
         QLineSeries& series = *state.series[i];
         if (i < lines.size()) {
             series.replace(lines[i].points);
-            series.setPen(QPen(lines[i].color, 1.5, Qt::SolidLine, Qt::SquareCap, Qt::BevelJoin));
+            series.setPen(QPen(lines[i].color, 1.5, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
         } else if (series.count() != 0) {
             series.clear();
         }

@@ -159,6 +159,10 @@ QString describeMethod(const Contents& contents) {
 
 QString describeRange(TimeRange range) {
     const Duration resolution = range.length() / 10;
+    if (const auto seconds =
+            [](Duration time) { return toQt(formatDuration(std::chrono::round<std::chrono::seconds>(time))); };
+        resolution >= 1s && range.from < 100s && range.to >= 100s) // a clock would label only one end
+        return QObject::tr("%1 to %2").arg(seconds(range.from), seconds(range.to));
     return QObject::tr("%1 to %2").arg(formatElapsed(range.from, resolution), formatElapsed(range.to, resolution));
 }
 

@@ -13,6 +13,27 @@ double clampedY(const Scale& scale, const QRectF& plot, double value, Unit unit)
     return std::clamp(scale.y(displayValue(value, unit), plot), plot.top(), plot.bottom());
 }
 
+/// Drops the points that lie within a fraction of a pixel of a straight line. Qt Charts' cost is per point.
+QList<QPointF> straightened(const QList<QPointF>& points) {
+    constexpr double tolerance = 0.3;
+    constexpr double steepest = std::numeric_limits<double>::max();
+    QList<QPointF> kept{points.first()};
+    double least = -steepest; // the slopes from the last kept point that pass near all points since
+    double most = steepest;
+    for (qsizetype i = 1; i < points.size(); ++i) {
+        QPointF step = points[i] - kept.last();
+        if (i > 1 && (step.x() <= 0 || step.y() < least * step.x() || step.y() > most * step.x())) {
+            kept << points[i - 1];
+            step = points[i] - kept.last();
+            least = -steepest;
+            most = steepest;
+        }
+        least = step.x() > 0 ? std::max(least, (step.y() - tolerance) / step.x()) : steepest;
+        most = step.x() > 0 ? std::min(most, (step.y() + tolerance) / step.x()) : -steepest;
+    }
+    return kept << points.last();
+}
+
 } // namespace
 
 void LinePlot::add(QPainter& painter, const Columns& columns, const QColor& color, bool filled) {
@@ -41,7 +62,9 @@ void LinePlot::addLines(const Columns& columns, std::size_t first, std::size_t e
         if (points.isEmpty())
             return;
         points << lastEdge;
-        lines_.push_back({color, std::exchange(points, {})});
+        // A narrow strip stays exact, so that it meets what is on screen on either side.
+        lines_.push_back({color, to_ - from_ > plot_.width() / 2 ? straightened(points) : points});
+        points.clear();
     };
     for (std::size_t column = first; column < end; ++column) {
         const Cell& cell = *columns[column];

@@ -65,7 +65,7 @@ Result<bool> Track::load(const PaintFrame& frame) {
 void Track::paint(QPainter& painter, const TrackBoxes& boxes, const PaintFrame& frame, const QRegion& dirty) {
     const auto touches = [&](const QRectF& box) { return dirty.intersects(box.toAlignedRect()); };
     // Lines and labels reach a little past the plot.
-    if (const QRect part = (dirty & boxes.plot.adjusted(-3, -3, 3, 3).toAlignedRect()).boundingRect();
+    if (const QRect part = (dirty & boxes.plot.adjusted(-3, -5, 3, 3).toAlignedRect()).boundingRect();
         !part.isEmpty()) {
         paintPlot(painter, boxes.plot, frame, std::max<double>(part.left(), boxes.plot.left()),
                   std::min<double>(part.right() + 1, boxes.plot.right()));
@@ -168,11 +168,11 @@ void Track::paintEvents(QPainter& painter, const QRectF& plot, const PaintFrame&
         while (column + 1 < columns.size() && columns.lostSamples(column + 1))
             ++column;
         const double to = frame.axis.clampedX(columns.timeOf(column).to);
-        fillBlank(painter, QRectF(from, plot.top(), std::max(to - from, 2.0), 4), Blank::Lost, frame.theme);
+        fillBlank(painter, QRectF(from, plot.top() - 5, std::max(to - from, 3.0), 4), Blank::Lost, frame.theme);
     }
 
     QColor ink = frame.theme.text;
-    ink.setAlphaF(0.5F);
+    ink.setAlphaF(0.36F);
     double free = plot.left();
     for (const Marker& marker : frame.contents().markers)
         if (const double x = frame.axis.x(marker.time); x >= free && x <= plot.right()) {

@@ -74,14 +74,16 @@ public:
     std::vector<TrackSpec> list(const TrackChoice& choice) {
         addFamilies(Scope::Process);
         if (const auto metric = heatMetricOf(history_, choice)) {
-            add(TrackSpec::Kind::Heat, Scope::Cpu, {*metric}).id = "heat-map";
+            add(TrackSpec::Kind::Heat, Scope::Cpu, {*metric}, QObject::tr("%1 by CPU").arg(toQt(infoOf(*metric).title)))
+                .id = "heat-map";
             for (const CpuId cpu : choice.cpus)
                 addCpu(cpu, *metric);
         }
         addFamilies(Scope::Socket);
         for (const Metric metric : allOf<Metric>())
             if (has(metric, Scope::Channel))
-                add(TrackSpec::Kind::Heat, Scope::Channel, {metric}).title += QObject::tr(" by channel");
+                add(TrackSpec::Kind::Heat, Scope::Channel, {metric},
+                    QObject::tr("%1 by channel").arg(toQt(infoOf(metric).title)));
         return std::move(tracks_);
     }
 

@@ -52,10 +52,16 @@ Coverage coverageOf(const Plan& plan) {
         same->second << toQt(titleOf(capability));
         coverage.needsPermission |= cause == Cause::Permission;
     }
-    QStringList sentences;
-    for (const auto& [cause, titles] : causes)
-        sentences << QObject::tr("%1 Not measured: %2.").arg(asSentence(describe(cause)), titles.join(", "));
-    coverage.missing = sentences.join(' ');
+    // One cause fits the line, and the Diagnostics page has the rest.
+    if (!causes.empty()) {
+        qsizetype others = 0;
+        for (auto cause = causes.begin() + 1; cause != causes.end(); ++cause)
+            others += cause->second.size();
+        const QString titles = causes.front().second.join(", ");
+        coverage.missing = QObject::tr("%1 Not measured: %2.")
+                               .arg(asSentence(describe(causes.front().first)),
+                                    others == 0 ? titles : QObject::tr("%1 and %2 more").arg(titles).arg(others));
+    }
 
     std::set<MetricGroup> off;
     for (const Absence& absence : plan.absences)

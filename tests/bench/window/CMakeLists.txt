@@ -1,0 +1,3 @@
+if(LATSCOPE_WINDOW)
+    latscope_program(bench-window latscope::window)
+endif()
