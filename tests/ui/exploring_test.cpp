@@ -284,7 +284,7 @@ private slots:
                          {Metric::PageFaults, {Cause::NotRequested}},
                          {Metric::MmioReads, {Cause::NoUncoreInVm}}};
         const Coverage coverage = coverageOf(plan);
-        QVERIFY2(coverage.missing.startsWith("The counters need permission. Not measured: DDR"),
+        QVERIFY2(coverage.missing.startsWith("Not measured: DDR queue time (the counters need permission)."),
                  qPrintable(coverage.missing));
         QVERIFY(!coverage.missing.contains("PMM") && !coverage.missing.contains("MMIO"));
         QVERIFY(coverage.needsPermission);

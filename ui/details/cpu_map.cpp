@@ -16,6 +16,10 @@ Result<void> CpuMap::read(History& history, TimeRange range) {
     LATSCOPE_TRY(cells);
     cells_ = *std::move(cells);
     time_ = middleOf(range);
+    // Blanks are explained by the plan of that time, so it must not fall between plans.
+    for (const Segment& segment : history.contents().segments)
+        if (!segmentAt(history.contents(), time_) && range.overlaps(segment.time))
+            time_ = middleOf(segment.time);
     return {};
 }
 

@@ -23,7 +23,7 @@ std::vector<Family> trackFamilies() {
     return {
         {{}, {{ProbeLatency, {}}}},
         {QObject::tr("L1 miss latency"),
-         {{L1MissLatency, QObject::tr("latency")}, {L1MissStall, QObject::tr("E stall")}}},
+         {{L1MissLatency, QObject::tr("P-cores")}, {L1MissStall, QObject::tr("E stall")}}},
         {{}, {{L3MissLoadLatency, {}}}},
         {QObject::tr("DDR queue time"), {{DdrReadLatency, read}, {DdrWriteLatency, write}}},
         {QObject::tr("PMM queue time"), {{PmmReadLatency, read}, {PmmWriteLatency, write}}},

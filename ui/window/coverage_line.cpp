@@ -52,15 +52,15 @@ Coverage coverageOf(const Plan& plan) {
         same->second << toQt(titleOf(capability));
         coverage.needsPermission |= cause == Cause::Permission;
     }
-    // One cause fits the line, and the Diagnostics page has the rest.
+    // Two names and one cause fit the line, and the Diagnostics page has the rest.
     if (!causes.empty()) {
-        qsizetype others = 0;
-        for (auto cause = causes.begin() + 1; cause != causes.end(); ++cause)
-            others += cause->second.size();
-        const QString titles = causes.front().second.join(", ");
-        coverage.missing = QObject::tr("%1 Not measured: %2.")
-                               .arg(asSentence(describe(causes.front().first)),
-                                    others == 0 ? titles : QObject::tr("%1 and %2 more").arg(titles).arg(others));
+        const QStringList named = causes.front().second.mid(0, 2);
+        qsizetype others = -named.size();
+        for (const auto& cause : causes)
+            others += cause.second.size();
+        const QString first = QObject::tr("%1 (%2)").arg(named.join(", "), toQt(describe(causes.front().first)));
+        coverage.missing = others == 0 ? QObject::tr("Not measured: %1.").arg(first)
+                                       : QObject::tr("Not measured: %1 and %2 more.").arg(first).arg(others);
     }
 
     std::set<MetricGroup> off;

@@ -171,6 +171,7 @@ void MainWindow::showPage(Page page) {
     pages_->setCurrentIndex(raw(page));
     pageActions_->actions().at(raw(page))->setChecked(true);
     navigation_->setActive(page == Page::Live);
+    pages_->currentWidget()->setFocus(); // or the first button would get it, and Space
     showBandwidth();
 }
 
