@@ -19,7 +19,7 @@ const QString hostileName = R"(<b>=1+1 & "x")";
 
 std::function<void(QDialog&)> typing(const QString& text) {
     return [text](QDialog& dialog) {
-        qobject_cast<QInputDialog&>(dialog).setTextValue(text);
+        dynamic_cast<QInputDialog&>(dialog).setTextValue(text);
         dialog.accept();
     };
 }

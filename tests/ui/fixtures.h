@@ -2,6 +2,7 @@
 
 #include "tests/generate/generator.h"
 #include "tests/support/test.h"
+#include "ui/window/banners.h"
 #include "ui/window/live_page.h"
 #include "ui/window/main_window.h"
 

@@ -10,6 +10,7 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QGuiApplication>
+#include <QHeaderView>
 #include <QLabel>
 #include <QPainter>
 #include <QToolButton>
@@ -44,6 +45,8 @@ private:
         QPainter painter(this);
         painter.fillRect(rect(), Theme::current().background);
         panel_.plotFigure().paint(painter, rect(), Theme::current());
+        painter.setPen(Theme::current().secondaryText);
+        painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, accessibleDescription());
     }
 
     const DetailsPanel& panel_;
@@ -174,16 +177,17 @@ void DetailsPanel::restudy() {
     const auto cpus = double(history.contents().plan()->machine.cpus.size());
     if (!timeline_.view().selection() && intervals * cpus > mostUnaskedValues) {
         runner_.cancel();
-        showStudy({}, tr("Zoom in, or drag across a track to select a range."));
+        showStudy({}, tr("For statistics, zoom in, or drag across a track to select a range."));
         return;
     }
     runner_.request(metric, range);
 }
 
 void DetailsPanel::showStudy(std::optional<Study> study, const QString& note) {
-    note_->setText(note);
-    if (!study && !study_)
-        return;
+    // Without a study, the note takes the plot's place.
+    note_->setText(study ? note : QString());
+    plot_->setAccessibleDescription(study ? QString() : note);
+    table_->horizontalHeader()->setVisible(study.has_value());
     study_ = std::move(study);
     table_->showStudy(study_.value_or(Study()));
     plot_->update();

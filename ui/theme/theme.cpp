@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QFontDatabase>
+#include <QHash>
 #include <QPainter>
 #include <QStyle>
 #include <QWidget>
@@ -193,7 +194,7 @@ void drawLabel(QPainter& painter, const QRectF& box, const QString& text, const 
                Qt::Alignment alignment) {
     const QFontMetricsF metrics(font);
     QString shown = text;
-    double width = metrics.horizontalAdvance(shown);
+    double width = textWidth(shown, font);
     if (width > box.width() + 0.5) {
         shown = metrics.elidedText(text, Qt::ElideRight, box.width());
         width = metrics.horizontalAdvance(shown);
@@ -206,7 +207,15 @@ void drawLabel(QPainter& painter, const QRectF& box, const QString& text, const 
 }
 
 double textWidth(const QString& text, const QFont& font) {
-    return QFontMetricsF(font).horizontalAdvance(text);
+    // Shaping text costs as much as drawing it, and most labels are the same from frame to frame.
+    constexpr qsizetype mostWidths = 4096;
+    thread_local QHash<std::pair<QString, std::size_t>, double> widths;
+    if (widths.size() > mostWidths)
+        widths.clear();
+    double& width = widths[{text, qHash(font)}];
+    if (width == 0)
+        width = QFontMetricsF(font).horizontalAdvance(text);
+    return width;
 }
 
 void drawHairline(QPainter& painter, const QPointF& from, const QPointF& to, const QColor& color) {

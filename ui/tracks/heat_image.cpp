@@ -146,21 +146,38 @@ HeatImage::Code HeatImage::blankCode(const HeatRows::Band& band, std::size_t col
 
 void HeatImage::encode(const Scale& scale) {
     const ColorIndex index(scale, infoOf(rows_.rows().front().series.metric).unit);
-    codes_.resize(bands_.size() * count_);
-    for (std::size_t column = 0; column < count_; ++column)
-        for (std::size_t band = 0; band < bands_.size(); ++band) {
-            Code& code = codes_[band * count_ + column];
-            if (const auto value = worstOf(bands_[band], first_ + column)) {
-                code = index(*value);
-                continue;
+    const auto merged = [&](const HeatRows::Band& band, std::size_t column) -> Code {
+        if (const auto value = worstOf(band, column))
+            return index(*value);
+        const Code code = blankCode(band, column);
+        if (code == firstBlank + raw(Blank::NotCounted))
+            if (const auto held = heldValue(band, column))
+                return index(*held);
+        blanks_.set(code - firstBlank);
+        return code;
+    };
+    const std::size_t height = bands_.size();
+    codes_.resize(height * count_);
+    bool idle = false;
+    for (std::size_t column = 0; column < count_; ++column) {
+        const Cell* cells = columns_[first_ + column];
+        Code* code = &codes_[column];
+        for (const HeatRows::Band& band : bands_) {
+            // Nearly all of a large map is one of the first two cases.
+            const Cell* only = band.endMeasured == band.firstMeasured + 1 ? &cells[band.firstMeasured] : nullptr;
+            if (only && only->hasValue()) {
+                *code = index(value_.of(*only));
+            } else if (only && only->gap == Gap::LowTraffic) {
+                *code = firstBlank + raw(Blank::Idle);
+                idle = true;
+            } else {
+                *code = merged(band, first_ + column);
             }
-            code = blankCode(bands_[band], first_ + column);
-            if (code == firstBlank + raw(Blank::NotCounted))
-                if (const auto held = heldValue(bands_[band], first_ + column))
-                    code = index(*held);
-            if (code >= firstBlank)
-                blanks_.set(code - firstBlank);
+            code += count_;
         }
+    }
+    if (idle)
+        blanks_.set(raw(Blank::Idle));
 }
 
 void HeatImage::rasterize(double ratio, int from) {
@@ -170,7 +187,10 @@ void HeatImage::rasterize(double ratio, int from) {
         if (blanks_.test(blank))
             std::memcpy(patterns[blank].data(), patternOf(Blank(blank), frame_.theme).constBits(),
                         sizeof patterns[blank]);
-    const int zoom = int(std::lround(ratio));
+    const int zoom = std::max(1, int(std::lround(ratio)));
+    std::vector<std::uint8_t> patternColumn(columnOfPixel_.size());
+    for (std::size_t x = 0; x < patternColumn.size(); ++x)
+        patternColumn[x] = std::uint8_t((from + int(x)) / zoom % patternSide);
     const int width = image_.width();
     const auto lineAt = [&](int y) { return reinterpret_cast<QRgb*>(image_.scanLine(y)); };
 
@@ -186,6 +206,7 @@ void HeatImage::rasterize(double ratio, int from) {
                 std::copy_n(lineAt(y - 1), width, line);
                 continue;
             }
+            const int patternRow = y / zoom % patternSide * patternSide;
             for (int x = 0; x < width; ++x) {
                 const Code code = codes[columnOfPixel_[x]];
                 if (code < firstBlank) {
@@ -193,8 +214,7 @@ void HeatImage::rasterize(double ratio, int from) {
                     continue;
                 }
                 patterned = true;
-                line[x] =
-                    patterns[code - firstBlank][y / zoom % patternSide * patternSide + (from + x) / zoom % patternSide];
+                line[x] = patterns[code - firstBlank][patternRow + patternColumn[x]];
             }
         }
     }

@@ -14,8 +14,7 @@ double clampedY(const Scale& scale, const QRectF& plot, double value, Unit unit)
 }
 
 /// Drops the points that lie within a fraction of a pixel of a straight line. Qt Charts' cost is per point.
-QList<QPointF> straightened(const QList<QPointF>& points) {
-    constexpr double tolerance = 0.3;
+QList<QPointF> straightened(const QList<QPointF>& points, double tolerance) {
     constexpr double steepest = std::numeric_limits<double>::max();
     QList<QPointF> kept{points.first()};
     double least = -steepest; // the slopes from the last kept point that pass near all points since
@@ -55,6 +54,9 @@ void LinePlot::addLines(const Columns& columns, std::size_t first, std::size_t e
     const Metric metric = columns.rows().front().metric;
     const Unit unit = infoOf(metric).unit;
     const double pixelsPerSecond = frame_.axis.width / toSeconds(frame_.axis.range.length());
+    // Where each column merges samples, the band shows their spread and the line need only show the trend.
+    const bool banded = columns.timeOf(first).length() >= 2 * intervalAt(frame_.contents(), columns.timeOf(first).from);
+    const double tolerance = banded ? 0.9 : 0.3;
     QList<QPointF> points;
     QPointF lastEdge;
     Duration lastValueAt{};
@@ -63,7 +65,7 @@ void LinePlot::addLines(const Columns& columns, std::size_t first, std::size_t e
             return;
         points << lastEdge;
         // A narrow strip stays exact, so that it meets what is on screen on either side.
-        lines_.push_back({color, to_ - from_ > plot_.width() / 2 ? straightened(points) : points});
+        lines_.push_back({color, to_ - from_ > plot_.width() / 2 ? straightened(points, tolerance) : points});
         points.clear();
     };
     for (std::size_t column = first; column < end; ++column) {
