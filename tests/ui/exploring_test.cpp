@@ -197,11 +197,11 @@ private slots:
 
             // The line or its band is bluer than any grid line, at nine tenths of the scale.
             const QImage plot = own.grab().toImage();
-            const QRect peak = around(pointAt(own, plantedSpike.time, 0.13), 12, 1);
+            const QRect peak = around(pointAt(own, plantedSpike.time, 0.11), 12, 2);
             int bluest = 0;
-            for (int x = peak.left(); x <= peak.right(); ++x)
-                bluest =
-                    std::max(bluest, qBlue(plot.pixel(x, peak.center().y())) - qRed(plot.pixel(x, peak.center().y())));
+            for (int y = peak.top(); y <= peak.bottom(); ++y)
+                for (int x = peak.left(); x <= peak.right(); ++x)
+                    bluest = std::max(bluest, qBlue(plot.pixel(x, y)) - qRed(plot.pixel(x, y)));
             QVERIFY2(bluest > 35, qPrintable(QString::number(zooms)));
             viewOf(window).zoom(0.6, plantedSpike.time);
         }

@@ -65,7 +65,9 @@ QList<MainWindow*> openWindows() {
 }
 
 TrackWidget& trackOf(const MainWindow& window, const QString& id) {
-    QApplication::processEvents(); // a new track has no place yet
+    // A new track has no place until its layout, and then the scroll area's, have had their turns.
+    for (int turn = 0; turn < 3; ++turn)
+        QApplication::processEvents();
     auto* track = window.findChild<TrackWidget*>(id);
     if (!track)
         throw std::runtime_error("there is no track " + id.toStdString());

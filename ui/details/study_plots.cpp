@@ -20,7 +20,7 @@ QString withUnit(Metric metric) {
 QRectF paintStudyAxes(QPainter& painter, const QRectF& area, const Scale& x, const QString& xTitle, const Scale& y,
                       const QString& yTitle, const Theme& theme) {
     const double line = theme.line();
-    const QRectF plot = area.adjusted(2.2 * line, 1.4 * line, -line / 2, -2 * line).toRect();
+    const QRectF plot = area.adjusted(2.2 * line, 1.4 * line, -0.9 * line, -2 * line).toRect();
     drawLabel(painter, {area.topLeft(), QSizeF(area.width(), line)}, yTitle, theme.caption, theme.secondaryText);
     auto yTicks = ticksOf(y, 1 + int(plot.height() / line));
     if (y.logarithmic) // they are counts

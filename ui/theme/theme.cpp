@@ -26,6 +26,8 @@ Theme withFonts(Theme theme) {
     if (generic)
         font.setFamilies({"Inter", "Noto Sans", "sans-serif"});
     font.setHintingPreference(QFont::PreferVerticalHinting); // so that widths do not depend on the device
+    // A font's contextual forms would turn a user's "->" into an arrow, and cannot be searched for in a PDF.
+    font.setStyleStrategy(QFont::PreferNoShaping);
     theme.body = font;
     theme.caption = resized(font, 0.86);
     theme.strong = resized(font, 1, QFont::DemiBold);

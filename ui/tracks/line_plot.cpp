@@ -108,8 +108,9 @@ void LinePlot::paintBand(QPainter& painter, const Columns& columns, std::size_t 
         const TimeRange time = columns.timeOf(column);
         const double left = std::round(frame_.axis.clampedX(time.from));
         const double right = std::round(std::min(frame_.axis.x(time.to), frame_.endX()));
-        const double top = std::round(clampedY(scale_, plot_, cell.maximum, unit));
-        const double bottom = std::round(clampedY(scale_, plot_, cell.minimum, unit));
+        // Idle intervals count in the mean but not in the extremes, so a lone busy one may lie far from the line.
+        const double top = std::round(clampedY(scale_, plot_, std::max(cell.maximum, cell.mean), unit));
+        const double bottom = std::round(clampedY(scale_, plot_, std::min(cell.minimum, cell.mean), unit));
         if (bottom > top && right > left)
             bars.emplace_back(left, top, right - left, bottom - top);
         const auto overflowing = [&](const Cell& other) {
