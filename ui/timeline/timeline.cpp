@@ -61,6 +61,10 @@ Timeline::~Timeline() {
 
 void Timeline::rebuild() {
     const auto before = shownTracks();
+    // A track that is hidden with the focus would pass it on, and the stack would scroll after it.
+    const QString focused = currentTrack() && currentTrack()->hasFocus() ? currentTrack()->objectName() : QString();
+    if (!focused.isEmpty())
+        setFocus();
     for (TrackWidget* widget : std::exchange(tracks_, {})) {
         stack_->removeWidget(widget);
         widget->hide();
@@ -77,6 +81,9 @@ void Timeline::rebuild() {
         if (isShown(spec))
             addTrack(std::move(spec));
     }
+    for (TrackWidget* widget : tracks_)
+        if (widget->objectName() == focused)
+            widget->setFocus();
     overview_->reset();
     emit heatMetricChanged();
 }
