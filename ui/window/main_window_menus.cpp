@@ -1,4 +1,5 @@
 #include "core/base/version.h"
+#include "ui/machine/machine_page.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/wording.h"
 #include "ui/window/capture_menus.h"
@@ -74,13 +75,17 @@ QList<QAction*> MainWindow::createFileMenu() {
                 (live_->*use)(widget->track().spec());
         };
     };
-    QAction* picture = menu->addAction(themedIcon("export"), tr("&Export view as a picture…"), tr("Ctrl+E"), this,
-                                       [this] { live_->exportTimeline(); });
+    QAction* picture =
+        menu->addAction(themedIcon("export"), tr("&Export view as a picture…"), tr("Ctrl+E"), this, [this] {
+            machine_->isVisible() ? exportPicture(this, machine_->picture()) : live_->exportTimeline();
+        });
     dataActions_ << save << picture
                  << menu->addAction(tr("Export &track as a picture…"), tr("Ctrl+Shift+E"), this,
                                     withTrack(&LivePage::exportTimeline))
                  << menu->addAction(tr("Export &HTML report…"), tr("Ctrl+R"), live_, &LivePage::exportHtml)
-                 << menu->addAction(tr("&Copy view"), QKeySequence::Copy, this, [this] { live_->copyTimeline(); })
+                 << menu->addAction(
+                        tr("&Copy view"), QKeySequence::Copy, this,
+                        [this] { machine_->isVisible() ? copyPicture(machine_->picture()) : live_->copyTimeline(); })
                  << menu->addAction(tr("Copy trac&k"), tr("Ctrl+Shift+C"), this, withTrack(&LivePage::copyTimeline));
     menu->addSeparator();
     menu->addAction(tr("C&lose"), tr("Ctrl+W"), this, &QWidget::close);
