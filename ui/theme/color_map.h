@@ -17,7 +17,7 @@ const ColorTable& colorsOf(ColorMap map);
 
 /// Shares outside 0 to 1 get the colour of the nearer end.
 inline QRgb colorAt(const ColorTable& colors, double share) {
-    return colors[std::size_t((share > 0 ? std::min(share, 1.0) : 0) * 255 + 0.5)];
+    return colors[std::size_t(qRound(255 * (share > 0 ? std::min(share, 1.0) : 0)))];
 }
 
 struct ColorBar {

@@ -19,8 +19,7 @@ OverviewWidget::OverviewWidget(const TimelineContext& context, QWidget* parent) 
     connect(&context.view, &TimeView::summaryDue, this, [this] {
         // The longer the capture, the less a second adds.
         const Duration added = context_.view.horizon() - drawnTo_;
-        if (added > std::max(axis().span(2 * lineColumnPixels), Duration(900ms)) ||
-            (added > 0s && !context_.view.isFollowing()))
+        if (added > axis().span(2 * lineColumnPixels) || (added > 0s && !context_.view.isFollowing()))
             expire();
     });
 }

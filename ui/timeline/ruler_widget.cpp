@@ -41,7 +41,7 @@ void RulerWidget::paintTag(QPainter& painter, double x, const QString& text, con
     clear.setAlpha(0);
     const double ramp = 1.2 * theme.line() / (wide + 6 * theme.line());
     fade.setStops({{0, clear}, {ramp, theme.background}, {1 - ramp, theme.background}, {1, clear}});
-    painter.fillRect(tag.adjusted(-3 * theme.line(), 1, 3 * theme.line(), -1), fade);
+    painter.fillRect(tag.adjusted(-3 * theme.line(), 0, 3 * theme.line(), 0), fade);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
     painter.setBrush(fill);
