@@ -32,7 +32,7 @@ QString subtitleOf(const Contents& contents, TimeRange range) {
     if (!contents.info.command.empty())
         parts << toQt(printable(contents.info.command));
     for (const auto& [key, value] : contents.info.labels)
-        parts << toQt(printable(key + '=' + value));
+        parts << toQt(printable(key)) + '=' + toQt(printable(value));
     return parts.join("  ·  ");
 }
 

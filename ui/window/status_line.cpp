@@ -33,7 +33,7 @@ void StatusLine::describePlan() {
     if (!session_.capture())
         parts << formatDate(contents.started);
     for (const auto& [key, value] : contents.info.labels)
-        parts << toQt(printable(key + '=' + value));
+        parts << toQt(printable(key)) + '=' + toQt(printable(value));
     machine_->setText(parts.join("  ·  "));
 }
 
