@@ -2,15 +2,28 @@
 
 include_directories("${PROJECT_SOURCE_DIR}")
 if(MSVC)
-    add_compile_options(/W4 /permissive- /utf-8)
+    add_compile_options(/W4 /permissive- /utf-8 /bigobj /wd4068 /wd5030) # the last two: GCC's pragmas and attributes
 else()
     # Designated initialisers leave out defaulted members on purpose.
     add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                         -ffunction-sections -fdata-sections "-ffile-prefix-map=${PROJECT_SOURCE_DIR}=.")
-    add_link_options(-Wl,--gc-sections -Wl,--as-needed)
+    if(NOT MINGW) # where collecting unused sections makes each link many times slower
+        add_link_options(-Wl,--gc-sections -Wl,--as-needed)
+    endif()
+endif()
+if(WIN32)
+    add_compile_definitions(UNICODE _UNICODE NOMINMAX WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00 _CRT_SECURE_NO_WARNINGS)
+endif()
+if(MINGW)
+    # Unity files have more sections than a plain object file holds. GCC cannot align the stack for AVX: bug 54412.
+    add_compile_options(-Wa,-mbig-obj,-muse-unaligned-vector-move)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     add_compile_options(-Wno-restrict) # it fires inside std::string's assignment: GCC bug 105329
+endif()
+
+if(WIN32)
+    include(packaging/windows/Resources.cmake)
 endif()
 
 set(foreign_platforms linux windows x86 arm)
@@ -53,6 +66,9 @@ function(latscope_program name)
     add_executable(${name})
     latscope_sources(${name})
     target_link_libraries(${name} PRIVATE ${ARGN})
+    if(WIN32)
+        latscope_windows_resources(${name})
+    endif()
 endfunction()
 
 # latscope_test(NAME DEPENDENCY...) makes the folder's Qt Test classes into bin/test-NAME, which ctest runs as NAME.

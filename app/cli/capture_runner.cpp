@@ -28,7 +28,8 @@ void reportAbsences(const Plan& plan) {
         if (!plan.request.groups.contains(info.group) || why.cause == Cause::NotRequested)
             continue;
         const bool lacking = why.cause == Cause::CpuLacksEvent || why.cause == Cause::NoPmm ||
-                             why.cause == Cause::OneSocket || why.cause == Cause::UnverifiedRecipe;
+                             why.cause == Cause::OneSocket || why.cause == Cause::UnverifiedRecipe ||
+                             why.cause == Cause::NotOnWindows;
         if (!groupHasAny(info.group))
             causesOfGroup[info.group][why.cause] += lacking ? 1 : metricCount;
         else if (!lacking)

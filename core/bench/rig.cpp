@@ -65,7 +65,7 @@ std::uint64_t Rig::affordable(std::uint64_t wanted, NodeId node, std::size_t way
 }
 
 Result<PageBuffer> Rig::memoryOn(NodeId node, std::uint64_t bytes) {
-    auto buffer = PageBuffer::allocate(bytes);
+    auto buffer = PageBuffer::allocate(bytes, node);
     LATSCOPE_TRY(buffer);
     const auto memory = buffer->bytes();
     const auto groups = cpusByNode();

@@ -68,12 +68,19 @@ private:
                 continue;
             const auto before = (*helper)->stream.cpuTime;
             (*helper)->exchange();
+            passOnRemark((*helper)->stream);
             shared_.helperCpuTime =
                 shared_.helperCpuTime.load() + std::max((*helper)->stream.cpuTime - before, Duration{});
         }
         while (probe_ && probe_->stream.samples.size() > mostWaitingProbeSamples)
             probe_->stream.samples.pop_front();
         return news ? Duration{} : longest;
+    }
+
+    /// An elevated helper may repeat what the first one said.
+    void passOnRemark(HelperStream& from) {
+        if (const auto remark = std::exchange(from.remark, std::nullopt); remark && *remark != lastRemark_)
+            sink_.onNotice({.message = lastRemark_ = *remark});
     }
 
     [[nodiscard]] bool interrupted() const { return shared_.stop || (shared_.finish && !finishing_); }
@@ -290,6 +297,7 @@ private:
     HelperSlot probe_;
     HelperSlot authorising_;
     std::optional<Merger> merger_;
+    std::string lastRemark_;
     bool configured_ = false;
     bool counting_ = false;
     bool declined_ = false;

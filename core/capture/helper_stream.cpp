@@ -35,6 +35,7 @@ Result<void> HelperStream::accept(const Frame& frame) {
         return {};
     }
     case FrameType::Done: done = text(); return {};
+    case FrameType::Remark: remark = text(); return {};
     case FrameType::Evidence: evidence = frame.payload; return {};
     case FrameType::Failure:
     case FrameType::BadRequest:

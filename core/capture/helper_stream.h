@@ -22,6 +22,7 @@ struct HelperStream {
     std::optional<Error> refusal;
     std::optional<std::string> done; ///< with the helper's notice
     std::optional<std::string> evidence;
+    std::optional<std::string> remark;
     std::deque<PlannedSample> samples;
     Duration cpuTime{};
 

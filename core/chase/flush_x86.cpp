@@ -1,14 +1,14 @@
 #include "core/chase/ring.h"
 
-#include <cpuid.h>
-#include <immintrin.h>
+#include "core/base/intrinsics_x86.h"
 
 namespace latscope {
 namespace {
 
 bool hasClflushopt() {
-    unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
-    return __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) != 0 && (ebx & bit_CLFLUSHOPT) != 0;
+    constexpr unsigned featureLeaf = 7;
+    constexpr unsigned clflushoptBit = 1U << 23;
+    return CpuidLeaf(0).eax >= featureLeaf && (CpuidLeaf(featureLeaf).ebx & clflushoptBit) != 0;
 }
 
 [[gnu::target("clflushopt")]] void flushUnordered(std::span<const std::byte> memory, std::size_t stride) {

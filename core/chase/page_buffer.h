@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/ids.h"
 #include "core/base/result.h"
 
 #include <span>
@@ -9,7 +10,8 @@ namespace latscope {
 /// Untouched memory, aligned for huge pages and backed by them where the system gives them without set-up.
 class PageBuffer {
 public:
-    static Result<PageBuffer> allocate(std::size_t bytes);
+    /// Windows takes the node now or never. Linux takes it later, from Placement::bindMemory().
+    static Result<PageBuffer> allocate(std::size_t bytes, std::optional<NodeId> node = {});
 
     PageBuffer(PageBuffer&& other) noexcept
         : mapping_(std::exchange(other.mapping_, {})), bytes_(std::exchange(other.bytes_, {})) {}

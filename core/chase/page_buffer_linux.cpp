@@ -6,7 +6,7 @@
 
 namespace latscope {
 
-Result<PageBuffer> PageBuffer::allocate(std::size_t bytes) {
+Result<PageBuffer> PageBuffer::allocate(std::size_t bytes, std::optional<NodeId> /*node*/) {
     constexpr std::size_t hugePage = 2 << 20;
     const std::size_t whole = (bytes + hugePage - 1) / hugePage * hugePage;
     const std::size_t mapped = whole + hugePage;

@@ -6,9 +6,28 @@
 
 namespace latscope {
 
+#ifdef _MSC_VER
+/// MSVC has no vector types, so this is left to its vectoriser.
+template <std::size_t Words>
+struct WordVector {
+    std::uint64_t words[Words];
+
+    std::uint64_t operator[](std::size_t i) const { return words[i]; }
+    WordVector& operator+=(const WordVector& other) {
+        for (std::size_t i = 0; i < Words; ++i)
+            words[i] += other.words[i];
+        return *this;
+    }
+    friend WordVector operator+(WordVector left, const WordVector& right) { return left += right; }
+};
+using Vector128 = WordVector<2>;
+using Vector256 = WordVector<4>;
+using Vector512 = WordVector<8>;
+#else
 using Vector128 [[gnu::vector_size(16)]] = std::uint64_t;
 using Vector256 [[gnu::vector_size(32)]] = std::uint64_t;
 using Vector512 [[gnu::vector_size(64)]] = std::uint64_t;
+#endif
 
 template <class Vector>
 [[gnu::always_inline]] inline std::uint64_t readLanes(const std::byte* first, std::size_t laneBytes) {

@@ -1,3 +1,4 @@
+#include "core/base/intrinsics_x86.h"
 #include "core/chase/stream_loops.h"
 
 namespace latscope {
@@ -23,9 +24,9 @@ namespace {
 
 std::vector<StreamKernels> streamKernels() {
     std::vector<StreamKernels> kernels;
-    if (__builtin_cpu_supports("avx512f"))
+    if (widestVectorBits() >= 512)
         kernels.push_back({"AVX-512", readAvx512, addAvx512});
-    if (__builtin_cpu_supports("avx2"))
+    if (widestVectorBits() >= 256)
         kernels.push_back({"AVX2", readAvx2, addAvx2});
     kernels.push_back({"SSE2", readLanes<Vector128>, addLanes<Vector128>});
     return kernels;

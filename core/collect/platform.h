@@ -9,7 +9,7 @@
 
 namespace latscope {
 
-/// The sampler for this system's counters. `confined` says that someone else's sandbox is on us.
+/// The sampler for perf's counters; Windows has etw::openTrace(). `confined` says that someone else's sandbox is on us.
 Result<std::unique_ptr<Sampler>> openCounters(const Request& request, bool confined);
 
 /// Cheap to get, and different whenever the set of online CPUs is.
@@ -19,6 +19,9 @@ std::string onlineCpuSignature();
 CpuSet isolatedCpus();
 
 bool onBattery();
+
+/// As exactly as the system can.
+void sleepUntil(SteadyClock::time_point time);
 
 /// The operating system's own accounting, in any one unit.
 struct CpuTimes {

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 
 #include <fstream>
+#include <thread>
 
 namespace latscope {
 
@@ -30,6 +31,10 @@ bool onBattery() {
                readSmallFile(supplies / name / "scope") != "Device" &&
                readSmallFile(supplies / name / "status") == "Discharging";
     });
+}
+
+void sleepUntil(SteadyClock::time_point time) {
+    std::this_thread::sleep_until(time);
 }
 
 std::map<CpuId, CpuTimes> readCpuTimes() {

@@ -58,7 +58,7 @@ struct ProbeField {
     Result<ProbeRing*> ringFor(const Cpu& cpu) {
         if (const auto ring = rings.find(cpu.node); ring != rings.end())
             return &ring->second;
-        auto buffer = PageBuffer::allocate(probeRingBytes);
+        auto buffer = PageBuffer::allocate(probeRingBytes, cpu.node);
         LATSCOPE_TRY(buffer);
         // Where a container refuses the binding, touching the pages from one of the node's CPUs does as well.
         std::ignore = placement.bindMemory(buffer->bytes(), cpu.node);
@@ -75,7 +75,7 @@ void workStation(const std::shared_ptr<ProbeField>& field, ProbeStation& station
     bool pinned = false;
     while (true) {
         pinned = pinned || field->placement.pinThisThread(station.cpu);
-        std::this_thread::sleep_until(due);
+        sleepUntil(due);
         if (field->shift != shift)
             return;
         const auto burst = pinned ? station.ring->burst() : Burst{};

@@ -1,8 +1,7 @@
 #include "core/collect/reference_clock.h"
 
+#include "core/base/intrinsics_x86.h"
 #include "core/base/time.h"
-
-#include <x86intrin.h>
 
 #include <limits>
 #include <thread>

@@ -28,6 +28,9 @@ public:
     /// Whether the measured process has gone.
     [[nodiscard]] virtual bool finished() { return false; }
 
+    /// Something that the user should know and has not been told yet; otherwise empty.
+    [[nodiscard]] virtual std::string takeRemark() { return {}; }
+
     /// Plans again for the machine as it is now. After an error, the old plan goes on.
     virtual Result<void> replan() = 0;
 };

@@ -91,7 +91,13 @@ private:
         }
         sampler_ = std::move(*sampler);
         startedForUs_ = request.fromExec;
+        queueRemark();
         queuePlan(FrameType::Plan);
+    }
+
+    void queueRemark() {
+        if (const auto remark = sampler_->takeRemark(); !remark.empty())
+            connection_.queue(FrameType::Remark, remark);
     }
 
     void queuePlan(FrameType type) {
@@ -106,6 +112,7 @@ private:
         sample.wall = wallNow();
         sampler_->read(sample.words);
         encodeSample(message_, payload_);
+        queueRemark();
         connection_.queue(FrameType::Sample, payload_);
     }
 

@@ -1,4 +1,5 @@
-latscope_library(doctor latscope::capture latscope::catalog latscope::output)
+latscope_library(doctor latscope::capture latscope::etw latscope::output)
 
-file(GLOB advice_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/advice/*.json")
+# Windows first: its entries are special cases of causes that both systems have.
+set(advice_files "${PROJECT_SOURCE_DIR}/resources/advice/windows.json" "${PROJECT_SOURCE_DIR}/resources/advice/linux.json")
 latscope_embed(latscope_doctor adviceFiles ${advice_files})

@@ -4,6 +4,7 @@
 #include "core/base/version.h"
 #include "core/catalog/planner.h"
 #include "core/doctor/rules.h"
+#include "core/etw/trace_plan.h"
 
 namespace latscope {
 namespace {
@@ -24,14 +25,32 @@ std::string withoutPaths(std::string_view detail) {
     for (const auto word : split(detail, " ")) {
         const auto path = word.substr(std::min(word.find_first_not_of("'\"("), word.size()));
         const bool personal =
-            path.size() > 1 && path.starts_with('/') && !path.starts_with("/sys/") && !path.starts_with("/proc/");
+            (path.size() > 1 && path.starts_with('/') && !path.starts_with("/sys/") && !path.starts_with("/proc/")) ||
+            path.find('\\') != std::string_view::npos;
         text.append(text.empty() ? "" : " ").append(personal ? "PATH" : word);
     }
     return text;
 }
 
-Plan predictionFor(Machine machine, const Evidence& evidence, const Platform& platform) {
+struct Rules {
+    decltype(&linux_rules::explain) explain;
+    decltype(&linux_rules::circumstancesOf) circumstancesOf;
+    decltype(&linux_rules::notesOn) notesOn;
+};
+
+Rules rulesFor(const Evidence& evidence) {
+    if (evidence.windows)
+        return {windows_rules::explain, windows_rules::circumstancesOf, windows_rules::notesOn};
+    return {linux_rules::explain, linux_rules::circumstancesOf, linux_rules::notesOn};
+}
+
+Plan predictionFor(Machine machine, const Plan* trial, const Evidence& evidence, const Platform& platform) {
     machine.virtualized = platform.hypervisor.has_value();
+    // An elevated helper may have seen a list that we were denied.
+    if (evidence.windows && evidence.windows->profileSources.listing == etw::Listing::Denied && trial != nullptr)
+        return *trial;
+    if (evidence.windows)
+        return etw::planTrace(machine, evidence.windows->profileSources, *Catalog::builtIn(), trialRequest()).plan;
     // The catalogue is compiled in and tested, so a fault in it is a bug and not an outcome.
     return planCounters(machine, evidence.inventory, *Catalog::builtIn(), trialRequest()).plan;
 }
@@ -41,9 +60,10 @@ public:
     /// `trial` is null where there was none.
     Diagnosis(const Machine& machine, const Plan* trial, const Evidence& evidence)
         : machine_(machine), trial_(trial), platform_(identifyPlatform(machine, evidence)),
-          prediction_(predictionFor(machine, evidence, platform_)), situation_{trial != nullptr ? *trial : prediction_,
-                                                                               evidence, platform_},
-          circumstances_(linux_rules::circumstancesOf(situation_)) {
+          prediction_(predictionFor(machine, trial, evidence, platform_)), situation_{trial != nullptr ? *trial
+                                                                                                       : prediction_,
+                                                                                      evidence, platform_},
+          circumstances_(rulesFor(evidence).circumstancesOf(situation_)) {
         if (platform_.hypervisor)
             circumstances_.emplace(nameOf(*platform_.hypervisor));
         if (platform_.cloud)
@@ -57,7 +77,7 @@ public:
                       .machine = machine_,
                       .generation = situation_.plan.generation,
                       .platform = platform_,
-                      .notes = linux_rules::notesOn(situation_)};
+                      .notes = rulesFor(situation_.evidence).notesOn(situation_)};
         for (const auto capability : allOf<Capability>())
             report.findings.push_back(examine(capability));
         addOwnNotes(report.notes);
@@ -116,7 +136,7 @@ private:
     }
 
     void blame(Finding& finding, const Refusal& obstacle) const {
-        auto explanation = linux_rules::explain(obstacle.cause, finding.capability, situation_);
+        auto explanation = rulesFor(situation_.evidence).explain(obstacle.cause, finding.capability, situation_);
         finding.cause = explanation.cause;
         if (!explanation.privilegeMayHelp)
             finding.available = false;

@@ -7,12 +7,17 @@ namespace latscope {
 // A remote helper may be of another version: a new member needs a default, and an old one keeps its name.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Pmu, name, type, cpus, format, aliases, driver, rotation)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PmuInventory, pmus, nmiWatchdog, pmmModules)
+namespace etw {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ProfileSource, id, name)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SourceList, listing, sources)
+} // namespace etw
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(WindowsEvidence, elevated, hyperVRoot, wine, profileSources)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Evidence, live, hypervisorSignature, cpuOffersPmu, dmiVendor,
                                                 dmiProduct, biosVersion, azureAssetTag, xenGuest, container, inventory,
                                                 uncoreDriverLoaded, smtControl, paranoid, capPerfmon, capSysAdmin,
                                                 mayGainPerfmon, mayGainSysAdmin, userNamespace, seccompFilter,
                                                 securityModule, lockdown, descriptorLimit, threadOpen, cpuOpen,
-                                                cyclesOpen, perfUsers, registerTools)
+                                                cyclesOpen, perfUsers, registerTools, windows)
 
 bool Evidence::listsPmu(std::string_view prefix) const {
     return std::ranges::any_of(inventory.pmus, [&](const Pmu& pmu) { return pmu.name.starts_with(prefix); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/names.h"
+#include "core/etw/profile_source.h"
 #include "core/machine/pmu.h"
 
 namespace latscope {
@@ -15,6 +16,13 @@ enum class Container : std::uint8_t { None, Docker, Podman, Kubernetes };
 constexpr auto namesOf(Container) {
     return names("none", "docker", "podman", "kubernetes");
 }
+
+struct WindowsEvidence {
+    bool elevated = false;
+    bool hyperVRoot = false;
+    bool wine = false;
+    etw::SourceList profileSources;
+};
 
 /// What was observed on a machine, before any judgement. It holds no host name, user name or serial number.
 struct Evidence {
@@ -50,6 +58,8 @@ struct Evidence {
 
     std::vector<std::string> perfUsers;     ///< programs that hold perf events, as far as we may look
     std::vector<std::string> registerTools; ///< running programs known to write the counters' registers themselves
+
+    std::optional<WindowsEvidence> windows; ///< nothing on Linux
 
     [[nodiscard]] bool listsPmu(std::string_view prefix) const;
     [[nodiscard]] bool listsCorePmu() const { return listsPmu("cpu") || listsPmu("armv"); }

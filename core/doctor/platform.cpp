@@ -18,6 +18,8 @@ std::optional<Hypervisor> firstMentioned(std::string_view text, std::initializer
 
 std::optional<Hypervisor> hypervisorOf(const Machine& machine, const Evidence& evidence) {
     using enum Hypervisor;
+    if (evidence.windows && evidence.windows->hyperVRoot && !machine.virtualized)
+        return std::nullopt;
     const auto firmware = evidence.dmiVendor + ' ' + evidence.dmiProduct;
     // These borrow another hypervisor's signature, so their own marks go first.
     if (const auto found = firstMentioned(machine.kernel, {{"-gvisor", Gvisor}, {"microsoft-standard", Wsl}}))

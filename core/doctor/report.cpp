@@ -55,7 +55,7 @@ Status Finding::status() const {
     if (*available)
         return Status::Available;
     const bool harmless = cause == Cause::CpuLacksEvent || cause == Cause::NoPmm || cause == Cause::OneSocket ||
-                          cause == Cause::UnverifiedRecipe;
+                          cause == Cause::UnverifiedRecipe || cause == Cause::NotOnWindows;
     return harmless ? Status::Absent : Status::Blocked;
 }
 

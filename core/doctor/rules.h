@@ -27,4 +27,13 @@ Circumstances circumstancesOf(const Situation& situation);
 std::vector<Note> notesOn(const Situation& situation);
 
 } // namespace linux_rules
+
+// The same for evidence from Windows.
+namespace windows_rules {
+
+Explanation explain(Cause cause, Capability capability, const Situation& situation);
+Circumstances circumstancesOf(const Situation& situation);
+std::vector<Note> notesOn(const Situation& situation);
+
+} // namespace windows_rules
 } // namespace latscope

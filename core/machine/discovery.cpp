@@ -123,6 +123,15 @@ void addNodes(Machine& machine, hwloc_topology_t topology) {
 
 } // namespace
 
+Result<HwlocTopology> startTopology() {
+    hwloc_topology_t topology = nullptr;
+    if (hwloc_topology_init(&topology) != 0)
+        return systemFailure("cannot start hwloc");
+    // The x86 component would visit every CPU to run CPUID, disturbing them all for what the system already says.
+    hwloc_topology_set_components(topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
+    return HwlocTopology(topology);
+}
+
 Result<HwlocTopology> loadTopology(const Path& sysroot) {
     // Given a root without sysfs, hwloc would quietly describe the running machine.
     if (!sysroot.empty() && listDirectory(sysroot / "sys/devices/system/cpu").empty())
@@ -136,6 +145,7 @@ Result<HwlocTopology> loadTopology(const Path& sysroot) {
     hwloc_topology_set_flags(topology->get(), HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
     if (hwloc_topology_load(topology->get()) != 0)
         return systemFailure("cannot read the machine's topology");
+    completeTopology(topology->get());
     return topology;
 }
 

@@ -1,5 +1,8 @@
 #include "core/machine/placement.h"
 
+#include "core/machine/system.h"
+
+#include <cerrno>
 #include <thread>
 
 namespace latscope {
@@ -55,7 +58,7 @@ bool Placement::isRunningOn(CpuId cpu) const {
 
 CpuSet Placement::affinity() const {
     const HwlocBitmap bound(hwloc_bitmap_alloc());
-    if (hwloc_get_cpubind(topology_.get(), bound.get(), HWLOC_CPUBIND_THREAD) != 0)
+    if (!threadAffinityLimitsPinning() || hwloc_get_cpubind(topology_.get(), bound.get(), HWLOC_CPUBIND_THREAD) != 0)
         hwloc_bitmap_fill(bound.get());
     hwloc_bitmap_and(bound.get(), bound.get(), hwloc_topology_get_allowed_cpuset(topology_.get()));
     return idsIn<CpuId>(bound.get());
@@ -63,8 +66,11 @@ CpuSet Placement::affinity() const {
 
 Result<void> Placement::bindMemory(std::span<std::byte> memory, NodeId node) const {
     if (hwloc_set_area_membind(topology_.get(), memory.data(), memory.size(), bitmapOf(raw(node)).get(),
-                               HWLOC_MEMBIND_BIND, HWLOC_MEMBIND_BYNODESET) != 0)
-        return systemFailure(fmt::format("cannot place memory on node {}", raw(node)));
+                               HWLOC_MEMBIND_BIND, HWLOC_MEMBIND_BYNODESET) != 0) {
+        // Windows has no such call, which hwloc reports through errno alone.
+        const std::error_code code(errno, std::generic_category());
+        return Error{fmt::format("cannot place memory on node {}: {}", raw(node), code.message()), code};
+    }
     return {};
 }
 

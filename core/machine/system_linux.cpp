@@ -1,8 +1,8 @@
 #include "core/machine/system.h"
 
 #include "core/base/text.h"
+#include "core/machine/partition.h"
 
-#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 
@@ -26,10 +26,7 @@ bool isVirtual(const Path& root) {
     const auto dmi = root / "sys/class/dmi/id";
     const auto names =
         readSmallFile(dmi / "sys_vendor").value_or("") + readSmallFile(dmi / "product_name").value_or("");
-    const auto mentions = [&](std::string_view word) { return names.find(word) != std::string::npos; };
-    const std::array hosts{"QEMU", "KVM", "Amazon EC2", "Google Compute", "Virtual", "VMware", "Parallels", "Xen"};
-    return (std::ranges::any_of(hosts, mentions) && !mentions("metal")) ||
-           !listDirectory(root / "proc/device-tree/hypervisor").empty();
+    return namesVirtualMachine(names) || !listDirectory(root / "proc/device-tree/hypervisor").empty();
 }
 
 /// The kernel's split into PMUs is authoritative where there is one.
@@ -55,12 +52,13 @@ Result<HwlocTopology> prepareTopology(const Path& sysroot) {
     else if (std::getenv("HWLOC_FSROOT") != nullptr)
         ::unsetenv("HWLOC_FSROOT");
 
-    hwloc_topology_t topology = nullptr;
-    if (hwloc_topology_init(&topology) != 0)
-        return systemFailure("cannot start hwloc");
-    // The x86 component would visit every CPU to run CPUID, disturbing them all for what sysfs already says.
-    hwloc_topology_set_components(topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
-    return HwlocTopology(topology);
+    return startTopology();
+}
+
+void completeTopology(hwloc_topology_t /*topology*/) {}
+
+bool threadAffinityLimitsPinning() {
+    return true;
 }
 
 void describeSystem(Machine& machine, const Path& sysroot) {

@@ -1,13 +1,12 @@
 #include "core/output/text_output.h"
 
-#include <cerrno>
+#include "core/output/write_error.h"
 
 namespace latscope {
 namespace {
 
-/// The C library reports through errno on every platform.
 Error stdioFailure(std::string_view name) {
-    const std::error_code code(errno, std::generic_category());
+    const auto code = lastStdioError();
     return {fmt::format("cannot write {}: {}", name, code.message()), code};
 }
 

@@ -1,7 +1,10 @@
 #include "core/output/text_output.h"
 
+#include "core/output/write_error.h"
+
 #include <sys/ioctl.h>
 
+#include <cerrno>
 #include <cstdlib>
 
 namespace latscope {
@@ -16,6 +19,10 @@ std::optional<TerminalSize> terminalSize(std::FILE* stream) {
 
 std::FILE* openForWriting(const Path& path) {
     return std::fopen(path.c_str(), "we");
+}
+
+std::error_code lastStdioError() {
+    return {errno, std::generic_category()};
 }
 
 } // namespace latscope

@@ -24,6 +24,9 @@ std::string_view describe(Cause cause) {
     case Cause::FirmwareHidesDevice: return "the firmware hides the device that counts it";
     case Cause::EventRefused: return "the kernel refused its event";
     case Cause::ProbeFailed: return "the probe could not start";
+    case Cause::NotOnWindows: return "Windows offers no counter for it";
+    case Cause::NoProfileSources: return "Windows lists no hardware counters here";
+    case Cause::SourceNotRegistered: return "its events are not registered with Windows";
     }
     return {};
 }

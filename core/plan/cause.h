@@ -29,12 +29,16 @@ enum class Cause : std::uint8_t {
     FirmwareHidesDevice,
     EventRefused,
     ProbeFailed,
+    NotOnWindows,
+    NoProfileSources, ///< Windows lists only its timer
+    SourceNotRegistered,
 };
 constexpr auto namesOf(Cause) {
     return names("not_requested", "no_vpmu", "partial_vpmu", "no_uncore_in_vm", "permission", "seccomp",
                  "cpu_lacks_event", "unknown_cpu", "driver_not_loaded", "kernel_too_old", "pmu_busy", "no_pmm",
                  "unverified_recipe", "interval_too_short", "one_socket", "descriptor_limit", "no_perf",
-                 "firmware_hides_device", "event_refused", "probe_failed");
+                 "firmware_hides_device", "event_refused", "probe_failed", "not_on_windows", "no_profile_sources",
+                 "source_not_registered");
 }
 
 /// One plain sentence, in lower case and without a full stop.

@@ -23,6 +23,7 @@ enum class FrameType : std::uint16_t {
     Failure,
     BadRequest, ///< a failure that the user's options caused
     Evidence,   ///< the doctor's, as JSON, from a helper that was started over ssh
+    Remark,     ///< something that the user should know
 };
 
 /// A frame is "LATS", a 16-bit version, a 16-bit type and a 32-bit size, little-endian, then that many bytes.

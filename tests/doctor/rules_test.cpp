@@ -213,8 +213,9 @@ private slots:
     }
 
     void everyCauseAndEveryAdviceHasACase() {
-        // The first two are no faults, and the probe has its own test.
-        std::set causes{Cause::NotRequested, Cause::IntervalTooShort, Cause::ProbeFailed};
+        // The first two are no faults, and the probe and Windows have their own tests.
+        std::set causes{Cause::NotRequested, Cause::IntervalTooShort, Cause::ProbeFailed,
+                        Cause::NotOnWindows, Cause::NoProfileSources, Cause::SourceNotRegistered};
         std::set<std::string_view> advised{"probe"};
         for (const Ailment& ailment : everyAilment()) {
             causes.insert(ailment.cause);
@@ -222,7 +223,8 @@ private slots:
         }
         QCOMPARE(causes.size(), allOf<Cause>().size());
         for (const Advice& advice : AdviceBook::builtIn().entries()) {
-            QVERIFY2(advised.contains(advice.id) || advice.id == "driver", advice.id.c_str());
+            QVERIFY2(advised.contains(advice.id) || advice.id == "driver" || advice.id.starts_with("windows-"),
+                     advice.id.c_str());
             QCOMPARE(advice.checked.empty(), advice.source.empty());
             const bool cloud =
                 std::ranges::any_of(advice.when, [](auto& word) { return fromName<Cloud>(word).has_value(); });

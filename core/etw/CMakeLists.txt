@@ -1,0 +1,1 @@
+latscope_library(etw latscope::collect)

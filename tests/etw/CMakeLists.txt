@@ -1,0 +1,1 @@
+latscope_test(etw latscope::doctor latscope::etw)

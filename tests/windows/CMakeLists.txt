@@ -1,0 +1,5 @@
+if(WIN32)
+    latscope_program(test-windows latscope::options latscope::core)
+    add_dependencies(test-windows latscope-cli)
+    add_test(NAME windows COMMAND test-windows)
+endif()
