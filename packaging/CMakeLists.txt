@@ -1,1 +1,3 @@
-# Install rules and packages.
+if(LINUX)
+    add_subdirectory(linux)
+endif()

@@ -1,4 +1,5 @@
 #include "app/cli/subcommand.h"
+#include "app/options/self_description.h"
 #include "core/base/version.h"
 
 namespace latscope {
@@ -13,19 +14,33 @@ namespace {
 constexpr std::string_view program = "latscope-cli";
 
 std::string overview() {
-    std::vector<std::string> lines;
+    std::string text = fmt::format("Measure memory latency from a terminal\nUsage: {} COMMAND [OPTIONS]\n\n", program);
     for (const auto& subcommand : subcommands()) {
         const auto usage = subcommand->usage();
-        lines.push_back(fmt::format("  {:<13}{}\n", usage.name, usage.summary));
+        text += fmt::format("  {:<13}{}\n", usage.name, usage.summary);
     }
-    std::ranges::sort(lines);
-    std::string text = fmt::format("Measure memory latency from a terminal\nUsage: {} COMMAND [OPTIONS]\n\n", program);
-    for (const auto& line : lines)
-        text += line;
     return text + fmt::format("\nStart with '{0} stat'. '{0} COMMAND --help' lists a command's options.\n", program);
 }
 
+/// What the program says of itself, for a first word that names no subcommand.
+std::optional<std::string> answerAboutProgram(std::string_view word) {
+    if (word == "-h" || word == "--help" || word == "help")
+        return overview();
+    if (word == "--version")
+        return fmt::format("latscope {}\n", version());
+    if (word != "--manual" && word != "--complete")
+        return std::nullopt;
+    std::string text;
+    for (const auto& subcommand : subcommands()) {
+        const auto usage = subcommand->usage();
+        text += describeUsage(usage, fmt::format("{} {}", program, usage.name), std::array{std::string(word)})
+                    .value_or(usage.name + '\n');
+    }
+    return text;
+}
+
 int dispatch(std::span<const std::string> words) {
+    std::ranges::sort(subcommands(), {}, [](const auto& subcommand) { return subcommand->usage().name; });
     if (words.empty()) {
         std::fputs(overview().c_str(), stderr);
         return exitBadUsage;
@@ -33,8 +48,8 @@ int dispatch(std::span<const std::string> words) {
     const auto name = toLower(words.front());
     if (name == "help" && words.size() > 1)
         return dispatch(std::array<std::string, 2>{words[1], "--help"});
-    if (name == "-h" || name == "--help" || name == "help" || name == "--version") {
-        std::fputs((name == "--version" ? fmt::format("latscope {}\n", version()) : overview()).c_str(), stdout);
+    if (const auto answer = answerAboutProgram(name)) {
+        std::fputs(answer->c_str(), stdout);
         return 0;
     }
     for (const auto& subcommand : subcommands()) {

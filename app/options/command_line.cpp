@@ -1,5 +1,6 @@
 #include "app/options/command_line.h"
 
+#include "app/options/self_description.h"
 #include "core/base/version.h"
 
 #include <CLI/App.hpp>
@@ -38,6 +39,10 @@ void addOption(CLI::App& app, const Option& option) {
 
 std::optional<int> parseCommandLine(const Usage& usage, std::string_view invocation,
                                     std::span<const std::string> words) {
+    if (const auto description = describeUsage(usage, invocation, words)) {
+        std::fputs(description->c_str(), stdout);
+        return 0;
+    }
     const bool takesCommand = usage.command != nullptr;
     const auto dashes = takesCommand ? std::ranges::find(words, "--") : words.end();
     std::vector<std::string> reversed(std::make_reverse_iterator(dashes), words.rend());

@@ -11,7 +11,7 @@ fi
 bin=$1 rule=$2 script=$3
 action=io.github.latscope.count
 helper=/opt/libexec/latscope/latscope-helper
-policy=$(sed "s|@LATSCOPE_HELPER_PATH@|$helper|" "$(dirname "$0")/../../packaging/io.github.latscope.policy.in")
+policy=$(sed "s|@LATSCOPE_HELPER_PATH@|$helper|" "$(dirname "$0")/../../packaging/linux/io.github.latscope.policy.in")
 generic=$(</usr/share/polkit-1/actions/org.freedesktop.policykit.policy)
 
 # The lab keeps its own tools under /run.
