@@ -78,8 +78,7 @@ public:
 
 private:
     Result<void> onPlan(const Plan& plan) override {
-        if (std::exchange(absences_, plan.absences) != plan.absences)
-            reportAbsences(plan);
+        sink_.mentionAbsences(plan);
         return sink_.onPlan(plan);
     }
 
@@ -111,7 +110,6 @@ private:
     Command* command_;
     RunnerSink& sink_;
     bool limited_;
-    std::vector<Absence> absences_;
     Duration lastTime_{};
     std::thread waiter_;
     int status_ = 0;
@@ -119,6 +117,11 @@ private:
 };
 
 } // namespace
+
+void RunnerSink::mentionAbsences(const Plan& plan) {
+    if (std::exchange(mentioned_, plan.absences) != plan.absences)
+        reportAbsences(plan);
+}
 
 void RunnerSink::onNotice(const Notice& notice) {
     if (notice.kind != Notice::Kind::Authorised)

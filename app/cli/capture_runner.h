@@ -14,6 +14,12 @@ public:
     virtual Result<void> onCommandStart([[maybe_unused]] Duration at) { return {}; }
     /// After the last sample, whose time is `at`. Not called if the capture ended before the command did.
     virtual Result<void> onCommandEnd([[maybe_unused]] Duration at, [[maybe_unused]] int status) { return {}; }
+
+    /// Says on standard error what was asked for but is absent, unless it has just said the same.
+    void mentionAbsences(const Plan& plan);
+
+private:
+    std::vector<Absence> mentioned_;
 };
 
 struct RunOutcome {
@@ -22,7 +28,7 @@ struct RunOutcome {
 };
 
 /// Runs a capture to its end, around `command` unless that is empty. Ctrl+C takes a last sample and ends it in good
-/// order. Before the first plan reaches the sink, it says on standard error what was asked for but is absent.
+/// order.
 Result<RunOutcome> runCapture(const CaptureArguments& arguments, std::span<const std::string> command,
                               RunnerSink& sink);
 Result<RunOutcome> runCapture(const CaptureOptions& options, RunnerSink& sink);

@@ -1,5 +1,5 @@
 if(LINUX)
     latscope_test(lab-changes)
     add_dependencies(test-lab-changes latscope-cli dismissing-agent)
-    set_tests_properties(lab-changes PROPERTIES LABELS unsanitized TIMEOUT 1500)
+    set_tests_properties(lab-changes PROPERTIES LABELS unsanitized TIMEOUT 1500 ENVIRONMENT QTEST_FUNCTION_TIMEOUT=900000)
 endif()

@@ -1,6 +1,8 @@
 #include "tests/capture/running_cli.h"
 #include "tests/support/test.h"
 
+#include <QDateTime>
+
 #include <unistd.h>
 
 using namespace latscope::test;
@@ -12,13 +14,13 @@ class LabChangesTest : public QObject {
     static constexpr double tolerance = 0.02;
     QJsonValue truth_;
 
-    /// In the script, `capture COMMAND...` starts a capture, `after N` waits for N more lines, and `mark` adds an
-    /// empty one. Returns the lines between the marks.
+    /// In the script, `capture COMMAND...` starts a capture, `after N` waits for N more lines, and `mark` notes the time.
+    /// Returns the intervals that began before, between and after the marks; nothing if the script failed.
     static QList<QList<QJsonValue>> phasesOf(const QString& script, const QString& wrapper = "bash -c") {
         const QString prelude = R"(
             capture() { : >/tmp/out; "$@" --format json >>/tmp/out & cli=$!; after 2; }
             after() { n=$(($(wc -l </tmp/out) + $1)); while [ $(wc -l </tmp/out) -lt $n ]; do kill -0 $cli || exit; sleep 0.1; done; }
-            mark() { echo '{}' >>/tmp/out; }
+            mark() { date -u +'{"mark":"%FT%T.%3NZ"}' >>/tmp/out; }
             trap 'pkill -x latscope-cli; wait $cli; cat /tmp/out' EXIT
         )";
         const auto outcome =
@@ -26,14 +28,20 @@ class LabChangesTest : public QObject {
                        {"--timeout", "500", "--share", sourcePath("."), "clx-2s-pmm", "--", "sh", "-c",
                         R"(PATH="$1:$PATH" exec )" + wrapper + R"( "$0")", prelude + script, builtProgram(".")},
                        700);
-        if (outcome.status != 0)
+        if (outcome.status != 0) {
             qWarning("%s", outcome.err.constData());
-        QList<QList<QJsonValue>> phases{{}};
+            return {};
+        }
+        const auto timeOf = [](const QJsonValue& text) { return QDateTime::fromString(text.toString(), Qt::ISODateWithMs); };
+        QList<QDateTime> marks;
+        for (const QJsonValue& line : jsonLines(outcome.out))
+            if (line["mark"].isString())
+                marks.append(timeOf(line["mark"]));
+        QList<QList<QJsonValue>> phases(marks.size() + 1);
         for (const QJsonValue& line : jsonLines(outcome.out)) {
-            if (line.toObject().isEmpty())
-                phases.emplace_back();
-            else
-                phases.back().append(line);
+            const auto began = timeOf(line["time"]).addMSecs(-qRound(1000 * line["interval_s"].toDouble()));
+            if (began.isValid())
+                phases[std::ranges::upper_bound(marks, began) - marks.begin()].append(line);
         }
         return phases;
     }
@@ -60,7 +68,7 @@ class LabChangesTest : public QObject {
     void verifyHotplug(const QList<QList<QJsonValue>>& phases) {
         QCOMPARE(phases.size(), 3);
         verifyTruth(phases[0].front());
-        const QJsonValue away = phases[1].back();
+        const QJsonValue away = phases[1].value(1);
         QCOMPARE(away["cpus"].toObject().keys(), (QStringList{"0", "1", "2", "3"}));
         QCOMPARE(away["sockets"].toObject().keys(), QStringList{"0"});
         VERIFY_NEAR(away["sockets"]["0"]["ddr_read_latency_ns"].toDouble(),
@@ -73,7 +81,7 @@ class LabChangesTest : public QObject {
     }
 
     const QString hotplug_ = R"(
-        labctl offline socket 1; mark; after 4
+        labctl offline socket 1; mark; after 6
         mark; labctl online socket 1; after 4
         for i in 1 2 3 4 5 6; do labctl offline cpu 5; labctl online cpu 5; done; after 5)";
 
@@ -102,14 +110,14 @@ private slots:
 
     void stepShowsOnItsSocketWithinTwoIntervals() {
         const auto phases =
-            phasesOf("capture latscope-cli stat; labctl scale socket 1 2 ddr_read_latency_ns; mark; after 3");
+            phasesOf("capture latscope-cli stat; labctl scale socket 1 2 ddr_read_latency_ns; mark; after 5");
         QCOMPARE(phases.size(), 2);
         const auto factor = [&](const QJsonValue& line, const QString& socket, const QString& key) {
             return line["sockets"][socket][key].toDouble() / truth_["sockets"][socket][key].toDouble();
         };
         VERIFY_NEAR(factor(phases[0].front(), "1", "ddr_read_latency_ns"), 1, tolerance);
-        VERIFY_NEAR(factor(phases[1].at(1), "1", "ddr_read_latency_ns"), 2, tolerance);
-        VERIFY_NEAR(factor(phases[1].at(1), "1", "ddr_write_latency_ns"), 1, tolerance);
+        VERIFY_NEAR(factor(phases[1].value(0), "1", "ddr_read_latency_ns"), 2, tolerance);
+        VERIFY_NEAR(factor(phases[1].value(0), "1", "ddr_write_latency_ns"), 1, tolerance);
         for (const QJsonValue& line : phases[1])
             VERIFY_NEAR(factor(line, "0", "ddr_read_latency_ns"), 1, tolerance);
     }
@@ -127,7 +135,7 @@ private slots:
     void pinnedProgramGetsItsCpusTruth() {
         const auto phases = phasesOf(
             R"(taskset -c 5 latscope-cli stat --format json -o /tmp/out -- sh -c 'until [ -s /tmp/out ]; do :; done')");
-        const QJsonValue process = phases[0].value(0)["process"];
+        const QJsonValue process = phases.value(0).value(0)["process"];
         for (const QString& key : truth_["cpus"]["5"].toObject().keys())
             VERIFY_NEAR(process[key].toDouble(), truth_["cpus"]["5"][key].toDouble(), tolerance);
     }

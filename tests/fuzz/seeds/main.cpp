@@ -1,8 +1,10 @@
 // write-fuzz-seeds DIRECTORY: writes valid inputs for each fuzzer to start from, in DIRECTORY/NAME.
 
 #include "core/collect/counter_sampler.h"
+#include "core/doctor/diagnose.h"
 #include "core/wire/frame.h"
 #include "core/wire/messages.h"
+#include "tests/bench_support/sample_results.h"
 #include "tests/fake_host/fake_host.h"
 #include "tests/support/synthetic_machine.h"
 
@@ -61,6 +63,9 @@ int main(int argc, char** argv) {
         write("from_helper", helperStream(request));
         write("to_helper", frontEndStream(request));
     }
+    write("bench_results", benchResultsToJson(test::sampleBenchResults(2, 1, 1)));
+    write("report", reportToJson(predict(test::cascadeLake(1, 1), {})));
+    write("report", evidenceToJson(gatherEvidence()));
     for (const char* text : {"1h 30min", "0,25 s", "0-7, 16", "event=0x48,umask=1", "config:8-15,32-55"})
         write("text", text);
 }
