@@ -51,6 +51,7 @@ public:
                         flagOption("--verify", "Check the counters against timed pointer chases", verify_),
                         enumOption("--elevate", "Whether to ask for a password (default: never)", elevate_),
                         sysroot,
+ sshOption(host_),
                         {"--merge", "REPORT.json...", "Tabulate JSON reports by instance type", addReport, {}, true}},
             .footer = fmt::format("Capabilities: {}", fmt::join(capabilities, ", "))};
     }
@@ -60,6 +61,8 @@ public:
             return usageFailure("give --merge or --sysroot, not both");
         if ((!reports_.empty() || !sysroot_.empty()) && (verify_ || elevate_ != Elevate::Never))
             return usageFailure("--verify and --elevate are for the running machine, not for --merge or --sysroot");
+        if (!host_.empty() && (verify_ || !reports_.empty() || !sysroot_.empty()))
+            return usageFailure("--ssh goes with neither --merge nor --sysroot, and --verify must be run on that machine");
         return reports_.empty() ? examine() : merge();
     }
 
@@ -86,13 +89,17 @@ private:
     }
 
     [[nodiscard]] Result<Report> examineRunning() const {
-        TrialOptions options{.capture = {.elevate = elevate_, .prompt = terminalPrompt()}};
+        TrialOptions options{.capture = {.elevate = elevate_, .prompt = terminalPrompt(), .host = host_}};
+        Result<Evidence> remote = failure("the helper on {} sent no evidence", host_);
+        options.onRemoteEvidence = [&](std::string_view json) { remote = evidenceFromJson(json); };
         options.onNotice = [](const Notice& notice) {
             fmt::print(stderr, "latscope-cli doctor: {}\n", printable(notice.message));
         };
         const auto plan = runTrial(options);
         LATSCOPE_TRY(plan);
-        Report report = diagnose(*plan, gatherEvidence());
+        const auto evidence = host_.empty() ? gatherEvidence() : remote;
+        LATSCOPE_TRY(evidence);
+        Report report = diagnose(*plan, *evidence);
         if (!verify_)
             return report;
         // Permission that was just refused, or that would unlock nothing, is not asked for again.
@@ -157,6 +164,7 @@ private:
     Elevate elevate_ = Elevate::Never;
     bool verify_ = false;
     Path sysroot_;
+    std::string host_;
     std::vector<Path> reports_;
     std::set<Capability> required_;
     TextOutput output_;

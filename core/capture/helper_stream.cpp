@@ -15,7 +15,9 @@ Result<void> HelperStream::accept(const Frame& frame) {
         (frame.type == FrameType::Replan || frame.type == FrameType::Sample || frame.type == FrameType::Done))
         return {};
 
+    replanning = frame.type == FrameType::Replanning;
     switch (frame.type) {
+    case FrameType::Replanning: return {};
     case FrameType::Hello: greeted = true; return {};
     case FrameType::Plan:
     case FrameType::Replan: {

@@ -18,6 +18,7 @@ struct PlannedSample {
 struct HelperStream {
     bool greeted = false;
     bool awaitingPlan = false; ///< until it comes, samples belong to an earlier request and are dropped
+    bool replanning = false;
     std::shared_ptr<const Plan> plan;
     std::optional<Error> refusal;
     std::optional<std::string> done; ///< with the helper's notice

@@ -33,7 +33,7 @@ Error nothingToCount(const Plan& counters) {
                 absence.why.cause == Cause::Permission || absence.metric == Metric::Ipc ? metricCount : 1;
     const auto commonest = std::ranges::max_element(causes, {}, [](const auto& entry) { return entry.second; });
     return failure("nothing that was asked for can be counted: {}; 'latscope-cli doctor' says what to do, and "
-                   "--source probe works anywhere",
+                   "'latscope-cli stat --source probe' works anywhere",
                    describe(commonest == causes.end() ? Cause::NotRequested : commonest->first));
 }
 

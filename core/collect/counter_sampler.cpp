@@ -14,6 +14,19 @@ bool needsReferenceClock(const Bank& bank) {
     });
 }
 
+CpuSet missedCpus(const std::vector<Bank>& wanted, const std::vector<OpenBank>& opened) {
+    CpuSet missed;
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+        CpuSet cpus;
+        for (const Site& site : wanted[i].sites)
+            cpus.insert(site.cpu);
+        for (const Site& site : opened[i].bank().sites)
+            cpus.erase(site.cpu);
+        missed.merge(cpus);
+    }
+    return missed;
+}
+
 bool isMachineWide(const OpenBank& open) {
     return open.bank().scope != Scope::Process;
 }
@@ -52,6 +65,10 @@ Result<void> CounterSampler::planFor(const Machine& machine) {
         Draft draft = planCounters(machine, pmus_, catalog_, request_, limits_);
         if (!passesTrials(draft) || !open(draft.plan))
             continue;
+        // Such a CPU was probably offline just then. It gets another try, but only one, in case it never opens.
+        const auto missed = missedCpus(draft.plan.banks, banks_);
+        retry_ = !missed.empty() && missed != missed_;
+        missed_ = missed;
         plan_ = std::move(draft.plan);
         plan_.banks.clear();
         std::ranges::transform(banks_, std::back_inserter(plan_.banks), &OpenBank::bank);

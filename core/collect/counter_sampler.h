@@ -18,7 +18,7 @@ public:
     [[nodiscard]] const Plan& plan() const override { return plan_; }
     void read(std::span<std::uint64_t> words) override;
     [[nodiscard]] bool outdated() override;
-    [[nodiscard]] bool damaged() const override { return std::ranges::any_of(banks_, &OpenBank::damaged); }
+    [[nodiscard]] bool damaged() const override { return retry_ || std::ranges::any_of(banks_, &OpenBank::damaged); }
     [[nodiscard]] bool finished() override { return process_ && process_->exited(); }
     Result<void> replan() override;
 
@@ -36,6 +36,8 @@ private:
     std::map<BankKey, std::vector<EventGroup>> proven_;
     Plan plan_;
     std::vector<OpenBank> banks_;
+    CpuSet missed_; ///< CPUs on which some bank could open nothing
+    bool retry_ = false;
 };
 
 } // namespace latscope

@@ -163,6 +163,8 @@ private:
         const auto passed = SteadyClock::now().time_since_epoch() - message_.sample.time;
         if (passed >= schedule_->interval() / 4 || sampler_->plan().request.process)
             queueSample(schedule_->lastTick());
+        connection_.queue(FrameType::Replanning);
+        LATSCOPE_TRY(connection_.flush());
         if (!sampler_->replan())
             return {};
         queuePlan(FrameType::Replan);

@@ -26,6 +26,8 @@ public:
         options_.onNotice(notice);
     }
 
+    void onRemoteEvidence(std::string_view json) override { options_.onRemoteEvidence(json); }
+
     Result<Plan> take() {
         if (!plan_)
             return failure("the trial was interrupted");

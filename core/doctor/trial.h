@@ -12,6 +12,7 @@ struct TrialOptions {
     /// Its elevate and prompt, and whatever says where to capture. The rest is replaced.
     CaptureOptions capture{.elevate = Elevate::Never};
     std::function<void(const Notice&)> onNotice = [](const Notice&) {};
+    std::function<void(std::string_view json)> onRemoteEvidence = [](std::string_view) {};
     std::stop_token stop;
 };
 

@@ -174,6 +174,22 @@ private slots:
         QVERIFY(!capture.sampler->outdated());
     }
 
+    void cpuThatWasAwayWhileOpeningGetsAnotherTry() {
+        for (const bool comesBack : {true, false}) {
+            FakeCapture capture;
+            capture.host.description.offline = {CpuId{3}};
+            VERIFY_OK(capture.open());
+            if (comesBack)
+                capture.host.description.offline.clear();
+            QVERIFY(capture.sampler->damaged());
+            VERIFY_OK(capture.sampler->replan());
+            capture.restart();
+            capture.measure();
+            QCOMPARE(capture.gap(ofCpu(3, Metric::Ipc)), comesBack ? "none" : "absent");
+            QVERIFY(!capture.sampler->damaged());
+        }
+    }
+
     void chosenCpusKeepOnlyTheirSockets() {
         FakeCapture capture;
         capture.request.cpus = {CpuId{5}};

@@ -49,6 +49,24 @@ private slots:
         QVERIFY2(outcome.out.simplified().endsWith("} 4242"), outcome.out);
     }
 
+    void doctorJudgesTheRemoteUser() {
+        const auto outcome = withSshd("latscope-cli doctor --ssh guest --format json; ssh guest /opt/bin/latscope-cli doctor --format json >there; echo @; cat there");
+        const auto reports = outcome.out.split('@');
+        const QJsonValue fromHere = QJsonDocument::fromJson(reports.value(0)).object();
+        const QJsonValue there = QJsonDocument::fromJson(reports.value(1)).object();
+        QVERIFY2(fromHere["capabilities"]["probe"]["available"].toBool(), outcome.out + outcome.err);
+        QCOMPARE(fromHere["machine"], there["machine"]);
+        QCOMPARE(fromHere["capabilities"], there["capabilities"]);
+    }
+
+    void droppedLinkKeepsTheRecording() {
+        const auto outcome = withSshd(R"(latscope-cli record --ssh admin -o far.latscope &
+            until latscope-cli export far.latscope 2>/dev/null | grep -q socket; do sleep 0.2; done
+            pkill -KILL -x sshd; wait $!; echo "status $?"; latscope-cli export far.latscope --format json)");
+        QVERIFY2(outcome.out.startsWith("status 1") && outcome.err.contains("failed or dropped"), outcome.out + outcome.err);
+        QVERIFY2(outcome.out.contains("probe_latency_ns"), outcome.out);
+    }
+
     void troubleIsNamed_data() {
         QTest::addColumn<QString>("setUp");
         QTest::addColumn<QString>("host");

@@ -17,6 +17,7 @@ for directory in /run /opt /usr/libexec /etc/sudoers.d; do
 done
 mv /run/sudo-libraries /usr/libexec/sudo
 mkdir /run/sshd /opt/bin /usr/libexec/latscope
+ln -s /usr/libexec /opt/libexec
 cp "$bin/latscope-cli" /opt/bin
 cp "$bin/latscope-helper" /usr/libexec/latscope
 
