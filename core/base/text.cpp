@@ -48,6 +48,10 @@ std::string printable(std::string_view text) {
     std::string safe(text);
     std::ranges::replace_if(
         safe, [](unsigned char c) { return c < 0x20 || c == 0x7f; }, ' ');
+    // U+0080 to U+009F, among which terminals find a second way to start an escape sequence.
+    for (std::size_t i = 0; i + 1 < safe.size(); ++i)
+        if (safe[i] == '\xc2' && (safe[i + 1] & 0xe0) == 0x80)
+            safe.replace(i, 2, 1, ' ');
     return safe;
 }
 

@@ -71,6 +71,10 @@ private slots:
         }
     }
 
+    void controlCharactersCannotReachATerminal() {
+        QCOMPARE(printable("a\033[2J\u009b2J\u00b5s\n"), "a [2J 2J\u00b5s ");
+    }
+
     void figuresKeepThreeDigits() {
         QCOMPARE(formatFigure(0.12345), "0.123");
         QCOMPARE(formatFigure(9.996), "10.0");
