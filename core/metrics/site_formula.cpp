@@ -131,8 +131,8 @@ Reading SiteFormula::evaluate(std::span<const std::uint32_t> sites, const Surrou
     if (const Gap gap = std::max(above.gap, below.gap); gap != Gap::None)
         return gapReading(gap);
 
-    // Sites are read one after another, so their spans differ. Weighing them by rate keeps that out of the mean.
-    if (sites.size() > 1)
+    // Sites are read one after another, so their spans differ. Weighing them by rate keeps that out of means.
+    if (counted_ && !process_)
         for (Tally* tally : {&above, &below})
             tally->scaled = tally->perNanosecond * around.seconds * 1e9;
 

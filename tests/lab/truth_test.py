@@ -16,7 +16,6 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 SHARED = Path(os.environ.get("LATSCOPE_SHARED", HERE.parents[2] / "shared"))
 TOLERANCE = 0.02
-INTERVALS = 3
 SKIPPED = 77
 
 if not (SHARED / "lab/lab").exists():
@@ -25,39 +24,36 @@ if not (SHARED / "lab/lab").exists():
 sys.path.append(str(SHARED / "lab"))
 
 import model
-from expected import ANY, WEIGHTS, Expected
+from expected import ANY, Expected
 from vendor_events import is_listed
 
 
-def difference(key, expected, actual):
-    """What is wrong with one key of a unit, if anything."""
-    want, got, reason = expected.get(key), actual.get(key), actual.get("reasons", {}).get(key)
-    if key not in expected:
-        return "is reported, but this machine cannot measure it"
-    if key in actual and got is None and not reason:
-        return "is null without a reason"
-    if want is ANY:
-        return None if key in actual else "is missing"
-    if want is None:
-        return None if got is None else f"is {got}, but it is undefined"
-    if got is None or abs(got - want) > TOLERANCE * want:
-        return f"is {reason or got}, not {want:.6g}"
-    return None
+def differences(where, expected, actual):
+    """Every expected key is there and right, and no other key is."""
+    for key in sorted(expected.keys() | actual.keys() - {"reasons"}):
+        want, got = expected.get(key), actual.get(key)
+        if key not in expected:
+            yield f"{where} {key} is reported, but this machine cannot measure it"
+        elif want is None:
+            if got is not None:
+                yield f"{where} {key} is {got}, but it is undefined"
+            elif key in actual and key not in actual.get("reasons", {}):
+                yield f"{where} {key} is null without a reason"
+        elif want is ANY:
+            if key not in actual:
+                yield f"{where} {key} is missing"
+        elif got is None or abs(got - want) > TOLERANCE * want:
+            yield f"{where} {key} is {got}, not {want:.6g} {actual.get('reasons', {}).get(key, '')}"
 
 
 def check_stat(expected, intervals):
-    if len(intervals) != INTERVALS:
-        yield f"stat printed {len(intervals)} intervals, not {INTERVALS}"
-    for scope, units in expected.units.items():
-        for unit in sorted(set(units).union(*(interval.get(scope, {}) for interval in intervals))):
-            printed = [interval.get(scope, {}).get(unit, {}) for interval in intervals]
-            wanted = units.get(unit, {})
-            for key in sorted(set(wanted).union(*printed) - {"reasons"}):
-                problems = [difference(key, wanted, values) for values in printed]
-                # When the host stalls the guest between two CPUs' reads, their windows differ in length, and so do
-                # their weights in the socket's mean. A wrong weighting would show in every interval.
-                if all(problems) if scope == "sockets" and key in WEIGHTS else any(problems):
-                    yield f"{scope} {unit}: {key} {next(filter(None, problems))}"
+    if len(intervals) != 2:
+        yield f"stat printed {len(intervals)} intervals, not 2"
+    for interval in intervals:
+        for scope, units in expected.units.items():
+            actual = interval.get(scope, {})
+            for unit in sorted(units.keys() | actual.keys()):
+                yield from differences(f"{scope} {unit}:", units.get(unit, {}), actual.get(unit, {}))
     probed = [cpu["probe_latency_ns"] for i in intervals for cpu in i["cpus"].values() if cpu.get("probe_latency_ns")]
     if expected.uses_probe and not probed:
         yield "the probe gave no value"
@@ -77,26 +73,21 @@ def check_pcm_latency(expected, status, text):
         if found.keys() != units.keys():
             yield f"pcm-latency lists {label} {sorted(found)} for {key}"
         for n, value in found.items():
-            if problem := difference(key, {key: units.get(n, {}).get(key)}, {} if value is None else {key: value}):
-                yield f"pcm-latency {label}{n}: {key} {problem}"
+            yield from differences(f"pcm-latency {label}{n}:", {key: units.get(n, {}).get(key)},
+                                   {key: value} if value else {})
 
-    _, *sections = text.split("L1 Cache Miss Latency(ns) [Adding 5 clocks for L1 Miss]\n")
-    if len(sections) != 2 * INTERVALS:
-        yield f"pcm-latency printed {len(sections) / 2} intervals, not {INTERVALS}"
-    mean_problems = []
-    for table, rest in zip(sections[::2], sections[1::2]):
-        means, _, memory = rest.partition("DDR read Latency(ns)\n")
-        yield from compare("Core", table, cpus, "l1_miss_latency_ns")
-        yield from compare("Socket", memory, sockets if "ddr_read_latency_ns" in keys else {}, "ddr_read_latency_ns")
-        mean_problems.append(list(compare("Socket", means, sockets, "l1_miss_latency_ns")))
-    yield from min(mean_problems, key=len, default=[])  # as for stat's socket means
+    _, table, means = text.split("L1 Cache Miss Latency(ns) [Adding 5 clocks for L1 Miss]\n")
+    means, _, memory = means.partition("DDR read Latency(ns)\n")
+    yield from compare("Core", table, cpus, "l1_miss_latency_ns")
+    yield from compare("Socket", means, sockets, "l1_miss_latency_ns")
+    yield from compare("Socket", memory, sockets if "ddr_read_latency_ns" in keys else {}, "ddr_read_latency_ns")
 
 
 def check_machine(cli, name, profiles):
     groups = "latency,cache,memory,io" + (",stalls" if profiles else "")
     script = f"""
-        {shlex.quote(cli)} stat --count {INTERVALS} --format json --per-channel --metrics {groups} >stat || exit
-        {shlex.quote(cli)} pcm-latency -i={INTERVALS} -silent >pcm-latency; echo $? >status
+        {shlex.quote(cli)} stat --count 2 --format json --per-channel --metrics {groups} >stat || exit
+        {shlex.quote(cli)} pcm-latency -i=1 -silent >pcm-latency; echo $? >status
         labctl unknown >unknown"""
     lab = [SHARED / "lab/lab", "--share", Path(cli).parent, *(["--profiles", profiles] if profiles else [])]
     with tempfile.TemporaryDirectory() as scratch:
