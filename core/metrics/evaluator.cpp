@@ -219,6 +219,7 @@ Reading Evaluator::evaluateNode(const Node& node, const Surroundings& around) co
 
 Reading Evaluator::merge(const Indices& nodes, bool additive) const {
     Reading merged{.gap = Gap::Offline};
+    float sharedCoverage = 0;
     for (const auto index : nodes) {
         const Reading& part = scratch_[index];
         // A mean stands without a member that has no value; a total does not.
@@ -228,6 +229,14 @@ Reading Evaluator::merge(const Indices& nodes, bool additive) const {
         merged.weight = additive ? std::max(merged.weight, part.weight) : merged.weight + part.weight;
         merged.coverage = std::min(merged.coverage, part.coverage);
         merged.gap = std::min(merged.gap, part.gap);
+        if (part.weight > 0 && formulas_[nodes_[index].formula].sharesProcess())
+            sharedCoverage += part.coverage;
+    }
+    // Each kind of core counted part of the process's time, and together they stand for all of it.
+    if (sharedCoverage > 0) {
+        merged.coverage = std::min(sharedCoverage, 1.0F);
+        merged.sum /= merged.coverage;
+        merged.weight /= merged.coverage;
     }
     return merged;
 }

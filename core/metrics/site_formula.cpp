@@ -75,10 +75,10 @@ void SiteFormula::add(Tally& tally, std::span<const Operand> operands, std::uint
             tally.gap = std::max(tally.gap, gap);
             continue;
         }
-        // Time on the other kind of core also shows as not running, so there it is no measure of multiplexing.
-        const double covered = sharesProcess_ ? 1 : std::min(running / enabled, 1.0);
+        const double covered = std::min(running / enabled, 1.0);
         tally.raw += operand.sign * count;
-        tally.scaled += operand.sign * count / covered;
+        // Time on the other kind of core also shows as not running, so such counts are scaled once they are merged.
+        tally.scaled += operand.sign * count / (sharesProcess_ ? 1 : covered);
         tally.perNanosecond += operand.sign * count / running;
         tally.coverage = std::min(tally.coverage, covered);
     }

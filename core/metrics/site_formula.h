@@ -31,6 +31,7 @@ public:
     [[nodiscard]] Clock clock() const { return clock_; }
     /// Whether a nearly idle CPU's few cold misses would make it mislead.
     [[nodiscard]] bool needsTraffic() const { return needsTraffic_; }
+    [[nodiscard]] bool sharesProcess() const { return sharesProcess_; }
 
 private:
     struct Operand {

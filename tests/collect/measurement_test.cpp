@@ -202,6 +202,25 @@ private slots:
         VERIFY_ERROR(capture.open(), "no CPU 8");
     }
 
+    void processOnTwoKindsOfCoreAddsUp() {
+        const auto bank = [](const char* pmu) {
+            return Bank{.pmu = pmu,
+                        .scope = Scope::Process,
+                        .groups = {{{"instructions"}, {"cycles"}}},
+                        .formulas = {{.metric = Metric::Ipc, .numerator = {{0, 0}}, .denominator = {{0, 1}}}},
+                        .sites = {{}}};
+        };
+        Evaluator evaluator({.machine = cascadeLake(1, 1), .banks = {bank("cpu_core"), bank("cpu_atom")}});
+        // It ran for 1 ms, three quarters of that on a performance core, and had the counters for half of the time.
+        const Sample after{.time = 1s, .words = {1'000'000, 375'000, 3'000'000, 1'500'000, 1'000'000, 125'000, 375'000, 375'000}};
+        Interval interval;
+        QVERIFY(evaluator.evaluate({.words = std::vector<std::uint64_t>(8)}, after, interval));
+        const Reading& ipc = interval.readings.at(0);
+        VERIFY_NEAR(ipc.value(), 1.8, 1e-6);
+        VERIFY_NEAR(ipc.sum, 6'750'000, 1e-6);
+        VERIFY_NEAR(ipc.coverage, 0.5, 1e-6);
+    }
+
     void outputsFollowTheContract() {
         FakeCapture capture;
         capture.host.cpuLoad = [](CpuId cpu, Duration) { return CpuLoad{.busy = raw(cpu) == 1 ? 0.0 : 1.0}; };

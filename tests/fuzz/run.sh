@@ -11,4 +11,4 @@ mkdir -p "$corpus/$name"
 if [[ $name == recording ]]; then
     find "$(dirname "$0")/.." -name '*.latscope' -exec cp {} "$corpus/$name" \;
 fi
-"$bin/fuzz-$name" -verbosity=0 -print_final_stats=1 -timeout=30 -artifact_prefix="$bin/../" "${@:3}" "$corpus/$name"
+"$bin/fuzz-$name" -verbosity=0 -print_funcs=0 -print_final_stats=1 -timeout=30 -artifact_prefix="$bin/../" "${@:3}" "$corpus/$name"
