@@ -22,7 +22,7 @@ target=(-G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SY
 if [[ ! -e $sysroot/.stamp ]]; then
     work=$(mktemp -d)
     trap 'rm -rf "$work"' EXIT
-    debian_binaries bookworm $debian_arch "$sysroot" lib{sqlite3,zstd,cap,seccomp}-dev
+    debian_binaries bookworm "$debian_arch" "$sysroot" lib{sqlite3,zstd,cap,seccomp}-dev
     find "$sysroot" -name '*.so' -delete
 
     # Debian's static hwloc needs libudev, which has no static form, and it has no static fmt.
