@@ -76,7 +76,11 @@ if(TARGET latscope)
     if(NOT PolkitQt6-1_DIR MATCHES "^/usr/")
         install(FILES $<TARGET_FILE:PolkitQt6-1::Core> RENAME $<TARGET_SONAME_FILE_NAME:PolkitQt6-1::Core>
                 DESTINATION lib/latscope COMPONENT window)
-        set_target_properties(latscope PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/latscope")
+        set_target_properties(latscope PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/latscope"
+                                                  BUILD_RPATH "$ORIGIN/../lib/latscope")
+        # The build tree gets a copy too, so that others can run it without reaching into the builder's home.
+        file(GLOB libraries "${PolkitQt6-1_DIR}/../../libpolkit-qt6-core-1.so.*")
+        file(COPY ${libraries} DESTINATION "${PROJECT_BINARY_DIR}/lib/latscope")
         set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS "${PolkitQt6-1_DIR}/../..")
     endif()
 endif()
