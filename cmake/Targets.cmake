@@ -80,6 +80,8 @@ function(latscope_test name)
         latscope_program(test-${name} latscope_test_main ${ARGN})
     endif()
     set_target_properties(test-${name} PROPERTIES AUTOMOC ON)
+    # The code under test stays optimised; optimising the tests themselves would only double their build time.
+    target_compile_options(test-${name} PRIVATE -O0)
     add_test(NAME ${name} COMMAND test-${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
 endfunction()

@@ -42,7 +42,7 @@ public:
                 declined_ = declined_ && options_.elevate != Elevate::Always;
                 configured_ = false;
             }
-            const auto step = std::exchange(configured_, true) ? stream() : configure();
+            auto step = std::exchange(configured_, true) ? stream() : configure();
             if (!step && !shared_.stop && !(shared_.finish && !merger_))
                 return step;
             complete_ = complete_ || !step;
@@ -183,7 +183,7 @@ private:
 
         Refusal noProbe{Cause::NotRequested};
         if (needsProbe(options_, counted.get())) {
-            const auto planned = ask(probe_, {{MetricGroup::Probe}, options_.request.cpus, options_.request.interval});
+            auto planned = ask(probe_, {{MetricGroup::Probe}, options_.request.cpus, options_.request.interval});
             if (!planned && (!counting_ || interrupted()))
                 return planned;
             if (!planned) {
