@@ -51,7 +51,7 @@ public:
                         flagOption("--verify", "Check the counters against timed pointer chases", verify_),
                         enumOption("--elevate", "Whether to ask for a password (default: never)", elevate_),
                         sysroot,
- sshOption(host_),
+                        sshOption(host_),
                         {"--merge", "REPORT.json...", "Tabulate JSON reports by instance type", addReport, {}, true}},
             .footer = fmt::format("Capabilities: {}", fmt::join(capabilities, ", "))};
     }
@@ -62,7 +62,8 @@ public:
         if ((!reports_.empty() || !sysroot_.empty()) && (verify_ || elevate_ != Elevate::Never))
             return usageFailure("--verify and --elevate are for the running machine, not for --merge or --sysroot");
         if (!host_.empty() && (verify_ || !reports_.empty() || !sysroot_.empty()))
-            return usageFailure("--ssh goes with neither --merge nor --sysroot, and --verify must be run on that machine");
+            return usageFailure(
+                "--ssh goes with neither --merge nor --sysroot, and --verify must be run on that machine");
         return reports_.empty() ? examine() : merge();
     }
 
@@ -89,7 +90,10 @@ private:
     }
 
     [[nodiscard]] Result<Report> examineRunning() const {
-        TrialOptions options{.capture = {.elevate = elevate_, .prompt = terminalPrompt(), .host = host_}};
+        TrialOptions options;
+        options.capture.elevate = elevate_;
+        options.capture.prompt = terminalPrompt();
+        options.capture.host = host_;
         Result<Evidence> remote = failure("the helper on {} sent no evidence", host_);
         options.onRemoteEvidence = [&](std::string_view json) { remote = evidenceFromJson(json); };
         options.onNotice = [](const Notice& notice) {

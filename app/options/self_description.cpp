@@ -18,13 +18,15 @@ std::string manualSection(const Usage& usage, std::string_view invocation) {
     for (const Option& option : usage.options) {
         const bool positional = !option.names.starts_with('-');
         if (positional)
-            heading += fmt::format(fmt::runtime(option.required ? " {}{}" : " [{}{}]"), option.names, option.many ? "..." : "");
-        options += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n",
-                               asRoff(fmt::format("{}", fmt::join(split(option.names, ","), ", "))),
-                               asRoff(positional && option.choices.empty() ? "" : option.valueName), asRoff(option.help));
+            heading += fmt::format(fmt::runtime(option.required ? " {}{}" : " [{}{}]"), option.names,
+                                   option.many ? "..." : "");
+        options += fmt::format(
+            ".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", asRoff(fmt::format("{}", fmt::join(split(option.names, ","), ", "))),
+            asRoff(positional && option.choices.empty() ? "" : option.valueName), asRoff(option.help));
     }
-    return fmt::format(".SS {}{}\n{}.\n{}{}", asRoff(heading), usage.command != nullptr ? asRoff(" [-- COMMAND...]") : "",
-                       asRoff(usage.summary), options, usage.footer.empty() ? "" : ".PP\n" + asRoff(trim(usage.footer)) + "\n");
+    return fmt::format(".SS {}{}\n{}.\n{}{}", asRoff(heading),
+                       usage.command != nullptr ? asRoff(" [-- COMMAND...]") : "", asRoff(usage.summary), options,
+                       usage.footer.empty() ? "" : ".PP\n" + asRoff(trim(usage.footer)) + "\n");
 }
 
 /// Where a free value comes next there is nothing to offer, and the shell falls back on file names.

@@ -283,7 +283,8 @@ private:
             complete_ = shared_.finish;
             return complete_ ? Result<void>{} : failure("{}", helper->ended()->message);
         }
-        if (silence_ > (leader.stream.replanning ? longestPlanning : longestSilence) + (finishing_ ? Duration{} : 2 * options_.request.interval))
+        if (silence_ > (leader.stream.replanning ? longestPlanning : longestSilence) +
+                           (finishing_ ? Duration{} : 2 * options_.request.interval))
             return failure("the helper has sent nothing for {}; {}",
                            formatDuration(std::chrono::round<std::chrono::seconds>(silence_)),
                            options_.host.empty() ? "it may have been stopped" : "the link may have dropped");

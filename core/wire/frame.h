@@ -18,7 +18,7 @@ enum class FrameType : std::uint16_t {
     Hello = 16,
     Plan,
     Replanning, ///< a Replan is on its way, which takes a while on a large machine
-    Replan, ///< the machine has changed, and the samples that follow belong to this plan
+    Replan,     ///< the machine has changed, and the samples that follow belong to this plan
     Sample,
     Done, ///< with a notice, if there is something to say
     Failure,

@@ -212,7 +212,8 @@ private slots:
         };
         Evaluator evaluator({.machine = cascadeLake(1, 1), .banks = {bank("cpu_core"), bank("cpu_atom")}});
         // It ran for 1 ms, three quarters of that on a performance core, and had the counters for half of the time.
-        const Sample after{.time = 1s, .words = {1'000'000, 375'000, 3'000'000, 1'500'000, 1'000'000, 125'000, 375'000, 375'000}};
+        const Sample after{.time = 1s,
+                           .words = {1'000'000, 375'000, 3'000'000, 1'500'000, 1'000'000, 125'000, 375'000, 375'000}};
         Interval interval;
         QVERIFY(evaluator.evaluate({.words = std::vector<std::uint64_t>(8)}, after, interval));
         const Reading& ipc = interval.readings.at(0);

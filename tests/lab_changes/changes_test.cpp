@@ -14,8 +14,8 @@ class LabChangesTest : public QObject {
     static constexpr double tolerance = 0.02;
     QJsonValue truth_;
 
-    /// In the script, `capture COMMAND...` starts a capture, `after N` waits for N more lines, and `mark` notes the time.
-    /// Returns the intervals that began before, between and after the marks; nothing if the script failed.
+    /// In the script, `capture COMMAND...` starts a capture, `after N` waits for N more lines, and `mark` notes the
+    /// time. Returns the intervals that began before, between and after the marks; nothing if the script failed.
     static QList<QList<QJsonValue>> phasesOf(const QString& script, const QString& wrapper = "bash -c") {
         const QString prelude = R"(
             capture() { : >/tmp/out; "$@" --format json >>/tmp/out & cli=$!; after 2; }
@@ -32,7 +32,9 @@ class LabChangesTest : public QObject {
             qWarning("%s", outcome.err.constData());
             return {};
         }
-        const auto timeOf = [](const QJsonValue& text) { return QDateTime::fromString(text.toString(), Qt::ISODateWithMs); };
+        const auto timeOf = [](const QJsonValue& text) {
+            return QDateTime::fromString(text.toString(), Qt::ISODateWithMs);
+        };
         QList<QDateTime> marks;
         for (const QJsonValue& line : jsonLines(outcome.out))
             if (line["mark"].isString())

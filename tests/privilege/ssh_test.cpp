@@ -50,7 +50,8 @@ private slots:
     }
 
     void doctorJudgesTheRemoteUser() {
-        const auto outcome = withSshd("latscope-cli doctor --ssh guest --format json; ssh guest /opt/bin/latscope-cli doctor --format json >there; echo @; cat there");
+        const auto outcome = withSshd("latscope-cli doctor --ssh guest --format json; ssh guest /opt/bin/latscope-cli "
+                                      "doctor --format json >there; echo @; cat there");
         const auto reports = outcome.out.split('@');
         const QJsonValue fromHere = QJsonDocument::fromJson(reports.value(0)).object();
         const QJsonValue there = QJsonDocument::fromJson(reports.value(1)).object();
@@ -63,7 +64,8 @@ private slots:
         const auto outcome = withSshd(R"(latscope-cli record --ssh admin -o far.latscope &
             until latscope-cli export far.latscope 2>/dev/null | grep -q socket; do sleep 0.2; done
             pkill -KILL -x sshd; wait $!; echo "status $?"; latscope-cli export far.latscope --format json)");
-        QVERIFY2(outcome.out.startsWith("status 1") && outcome.err.contains("failed or dropped"), outcome.out + outcome.err);
+        QVERIFY2(outcome.out.startsWith("status 1") && outcome.err.contains("failed or dropped"),
+                 outcome.out + outcome.err);
         QVERIFY2(outcome.out.contains("probe_latency_ns"), outcome.out);
     }
 
