@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
 ./dev install g++-mingw-w64-x86-64-posix cmake ninja-build make gcc tcl pkgconf dpkg-dev debian-archive-keyring \
-    qt6-base-dev qt6-base-dev-tools
+    clang lld qt6-base-dev qt6-base-dev-tools
 packaging/windows/build-dependencies.sh libraries
 packaging/windows/build-dependencies.sh qt
 

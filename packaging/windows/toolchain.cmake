@@ -12,6 +12,7 @@ set(CMAKE_CROSSCOMPILING_EMULATOR wine)
 
 # Programs then need no DLL that Windows lacks.
 set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
+set(CMAKE_PROJECT_latscope_INCLUDE "${CMAKE_CURRENT_LIST_DIR}/link-with-lld.cmake")
 
 if("$ENV{XDG_CACHE_HOME}" STREQUAL "")
     set(_latscope_prefix "$ENV{HOME}/.cache/latscope/windows/prefix")

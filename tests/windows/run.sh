@@ -34,7 +34,14 @@ fails_with() {
     return 1
 }
 
-helper_is_running() { wine tasklist </dev/null | grep -a latscope-helper >/dev/null; }
+# Wine's tasklist prints nothing, but its programs are Linux processes too.
+helper_is_running() {
+    local process
+    for process in $(pgrep -f 'latscope-helper\.exe'); do
+        grep -qsF "WINEPREFIX=$WINEPREFIX" "/proc/$process/environ" && return
+    done
+    return 1
+}
 
 test_seams() { timeout 600 wine "$bin/test-windows.exe"; }
 
