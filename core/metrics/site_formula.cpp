@@ -1,5 +1,7 @@
 #include "core/metrics/site_formula.h"
 
+#include <cmath>
+
 namespace latscope {
 namespace {
 
@@ -57,6 +59,7 @@ void SiteFormula::add(Tally& tally, std::span<const Operand> operands, std::uint
     const auto delta = [&](std::uint32_t word) {
         return double(std::int64_t(around.after[site + word] - around.before[site + word]));
     };
+    const double nanoseconds = std::round(around.seconds * 1e9);
     for (const Operand& operand : operands) {
         const double enabled = delta(operand.times);
         const double running = delta(operand.times + 1);
@@ -77,8 +80,10 @@ void SiteFormula::add(Tally& tally, std::span<const Operand> operands, std::uint
         }
         const double covered = std::min(running / enabled, 1.0);
         tally.raw += operand.sign * count;
+        // Sites are read one after another, so their spans differ; scaling all to the interval keeps that out of means.
         // Time on the other kind of core also shows as not running, so such counts are scaled once they are merged.
-        tally.scaled += operand.sign * count / (sharesProcess_ ? 1 : covered);
+        const double span = sharesProcess_ ? running : counted_ && !process_ ? nanoseconds : enabled;
+        tally.scaled += operand.sign * count * (span / running);
         tally.perNanosecond += operand.sign * count / running;
         tally.coverage = std::min(tally.coverage, covered);
     }
@@ -130,11 +135,6 @@ Reading SiteFormula::evaluate(std::span<const std::uint32_t> sites, const Surrou
     }
     if (const Gap gap = std::max(above.gap, below.gap); gap != Gap::None)
         return gapReading(gap);
-
-    // Sites are read one after another, so their spans differ. Weighing them by rate keeps that out of means.
-    if (counted_ && !process_)
-        for (Tally* tally : {&above, &below})
-            tally->scaled = tally->perNanosecond * around.seconds * 1e9;
 
     const auto overTime = [&](double value) {
         return Reading{value * around.seconds, around.seconds, float(above.coverage), Gap::None};
