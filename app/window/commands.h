@@ -20,4 +20,7 @@ std::unique_ptr<QApplication> startApplication(bool onScreen);
 /// Whether a window could be shown.
 bool hasDisplay();
 
+/// Has Qt start on a platform that needs none.
+void doWithoutDisplay();
+
 } // namespace latscope

@@ -7,4 +7,7 @@ bool hasDisplay() {
     return true;
 }
 
+/// The usual platform always starts, and Qt's offscreen one finds no fonts on Windows.
+void doWithoutDisplay() {}
+
 } // namespace latscope

@@ -28,8 +28,7 @@ std::unique_ptr<QApplication> startApplication(bool onScreen) {
     static std::string name = "latscope";
     static std::array<char*, 2> arguments{name.data(), nullptr};
     if (!onScreen) {
-        qputenv("QT_QPA_PLATFORM", "offscreen");
-        qunsetenv("QT_QPA_PLATFORMTHEME"); // GTK's would want a display
+        doWithoutDisplay();
         // Without a screen, Qt warns of each window's size hints, which concerns nobody.
         qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString& message) {
             if (!message.contains("propagateSizeHints"))

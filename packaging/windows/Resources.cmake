@@ -13,8 +13,5 @@ function(latscope_windows_resources program)
     endif()
     if(program STREQUAL "latscope")
         set_target_properties(${program} PROPERTIES WIN32_EXECUTABLE ON)
-        if(TARGET Qt6::QOffscreenIntegrationPlugin AND NOT QT6_IS_SHARED_LIBS_BUILD)
-            qt_import_plugins(${program} INCLUDE Qt6::QOffscreenIntegrationPlugin) # for reports and screenshots
-        endif()
     endif()
 endfunction()

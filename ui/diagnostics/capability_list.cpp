@@ -32,6 +32,9 @@ QString briefStatus(const Finding& finding) {
     case Cause::NoPmm: return CapabilityList::tr("No persistent memory");
     case Cause::PmuBusy: return CapabilityList::tr("Counters are busy");
     case Cause::NoPerf: return CapabilityList::tr("No perf events");
+    case Cause::NotOnWindows: return CapabilityList::tr("Not on Windows");
+    case Cause::NoProfileSources: return CapabilityList::tr("No counters listed");
+    case Cause::SourceNotRegistered: return CapabilityList::tr("Events not registered");
     default: return toQt(capitalized(nameOf(*finding.cause))).replace('_', ' ');
     }
 }
