@@ -6,11 +6,6 @@
 
 namespace latscope {
 
-Path stateDirectory() {
-    const wchar_t* local = ::_wgetenv(L"LOCALAPPDATA");
-    return local != nullptr && Path(local).is_absolute() ? Path(local) / "latscope" : Path();
-}
-
 PowerSource powerSource() {
     SYSTEM_POWER_STATUS status{};
     if (::GetSystemPowerStatus(&status) == 0 || (status.BatteryFlag & BATTERY_FLAG_NO_BATTERY) != 0)

@@ -4,9 +4,6 @@
 
 namespace latscope {
 
-/// %LOCALAPPDATA%\latscope, which only this user can read; empty if the user has no profile.
-Path stateDirectory();
-
 enum class PowerSource : std::uint8_t { NoBattery, Mains, Battery };
 PowerSource powerSource();
 

@@ -12,8 +12,6 @@ namespace latscope::bench {
 /// Text that tells this host from others with the same hardware.
 std::string hostIdentity();
 
-Result<Path> keptResultsDirectory();
-
 /// How much more memory this process can touch without swapping or reaching a limit. Nothing if that is unknown.
 std::optional<std::uint64_t> availableMemory(const Path& sysroot = "/");
 

@@ -67,14 +67,6 @@ std::string hostIdentity() {
     return readSmallFile("/etc/machine-id").value_or("") + readSmallFile("/proc/sys/kernel/hostname").value_or("");
 }
 
-Result<Path> keptResultsDirectory() {
-    if (const char* state = std::getenv("XDG_STATE_HOME"); state != nullptr && *state == '/')
-        return Path(state) / "latscope";
-    if (const char* home = std::getenv("HOME"); home != nullptr && *home == '/')
-        return Path(home) / ".local/state/latscope";
-    return failure("there is nowhere to keep results: set HOME or XDG_STATE_HOME");
-}
-
 std::optional<std::uint64_t> availableMemory(const Path& sysroot) {
     LeastRoom room;
     if (const auto kibibytes = numberAfter(sysroot / "proc/meminfo", "MemAvailable:"))

@@ -13,12 +13,6 @@ std::string hostIdentity() {
            machineRegistryText(L"SYSTEM\\CurrentControlSet\\Control\\ComputerName\\ComputerName", L"ComputerName");
 }
 
-Result<Path> keptResultsDirectory() {
-    if (Path directory = stateDirectory(); !directory.empty())
-        return directory;
-    return failure("there is nowhere to keep results: set LOCALAPPDATA");
-}
-
 std::optional<std::uint64_t> availableMemory(const Path& /*sysroot*/) {
     MEMORYSTATUSEX memory{.dwLength = sizeof memory};
     if (::GlobalMemoryStatusEx(&memory) == 0)

@@ -1,5 +1,6 @@
 #include "core/bench/kept_results.h"
 
+#include "core/base/state_directory.h"
 #include "core/bench/host.h"
 
 #include <fstream>
@@ -10,12 +11,13 @@ namespace {
 
 /// A file for each host, since a cluster shares its home directories. FNV-1a keeps the name the same in every build.
 Result<Path> keptResultsPath() {
-    const auto directory = bench::keptResultsDirectory();
-    LATSCOPE_TRY(directory);
+    const Path directory = stateDirectory();
+    if (directory.empty())
+        return failure("there is nowhere to keep results: set HOME or XDG_STATE_HOME, or on Windows LOCALAPPDATA");
     std::uint64_t hash = 0xcbf29ce484222325;
     for (const unsigned char byte : bench::hostIdentity())
         hash = (hash ^ byte) * 0x100000001b3;
-    return *directory / fmt::format("machine-{:016x}.json", hash);
+    return directory / fmt::format("machine-{:016x}.json", hash);
 }
 
 Result<void> replaceFile(const Path& path, std::string_view content) {

@@ -27,13 +27,4 @@ bool isHeld(const Path& path) {
     return file && ::flock(file.get(), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
 
-Path spoolDirectory() {
-    const auto variable = [](const char* name) {
-        const char* value = std::getenv(name);
-        return Path(value == nullptr ? "" : value);
-    };
-    const Path state = variable("XDG_STATE_HOME");
-    return (state.is_absolute() ? state : variable("HOME") / ".local/state") / "latscope";
-}
-
 } // namespace latscope

@@ -39,10 +39,4 @@ bool isHeld(const Path& path) {
     return file && !lockFarByte(file, LOCKFILE_FAIL_IMMEDIATELY) && ::GetLastError() == ERROR_LOCK_VIOLATION;
 }
 
-Path spoolDirectory() {
-    std::error_code ignored;
-    const Path state = stateDirectory();
-    return state.empty() ? std::filesystem::temp_directory_path(ignored) / "latscope" : state;
-}
-
 } // namespace latscope

@@ -1,5 +1,6 @@
 #include "core/recording/spool.h"
 
+#include "core/base/state_directory.h"
 #include "core/recording/file_system.h"
 #include "core/recording/schema.h"
 
@@ -43,7 +44,14 @@ std::optional<Leftover> describeLeftover(const Path& path) {
 
 } // namespace
 
+Path spoolDirectory() {
+    return stateDirectory();
+}
+
 Result<Spool> Spool::create(RecordingInfo info, const Path& directory, std::uint64_t capBytes) {
+    if (directory.empty())
+        return failure(
+            "there is nowhere to keep the live capture: set HOME or XDG_STATE_HOME, or on Windows LOCALAPPDATA");
     std::error_code error;
     if (create_directories(directory, error))
         permissions(directory, std::filesystem::perms::owner_all, error);
