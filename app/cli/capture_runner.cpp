@@ -49,7 +49,7 @@ void reportAbsences(const Plan& plan) {
         printNotice(fmt::format("{}: not measuring {}", describe(cause), fmt::join(names, ", ")));
     }
     if (missing.contains(Cause::Permission))
-        printNotice("to allow them, add --elevate always or use sudo; 'latscope-cli doctor' says more");
+        printNotice("to allow them, add --elevate always; 'latscope-cli doctor' says more");
 }
 
 /// Passes everything on, and lets the command go once the counters are running.

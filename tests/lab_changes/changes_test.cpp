@@ -129,7 +129,7 @@ private slots:
         const auto phases = phasesOf(R"(
             perf stat -a -I 500 -e '{r1d1,r2d1,r4d1,r8d1},{r148,r81d0},cycles,instructions,uncore_imc/cas_count_read/' 2>/tmp/perf &
             until [ -s /tmp/perf ]; do sleep 0.2; done
-            capture latscope-cli stat; after 1; kill -0 %1 && mark)");
+            capture latscope-cli stat; after 1; mark; kill %1 && { wait %1; true; })");
         QCOMPARE(phases.size(), 2);
         for (const QJsonValue& line : phases[0].mid(0, 3))
             verifyTruth(line);
