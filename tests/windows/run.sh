@@ -139,7 +139,7 @@ test_bench_finds_the_caches() {
     compgen -G "$WINEPREFIX/drive_c/users/*/AppData/Local/latscope/machine-*.json"
 }
 
-failures=0
+passes=0 failures=0
 for name in $(declare -F | sed -n 's/^declare -f \(test_.*\)/\1/p' | grep -E "${LATSCOPE_TESTS:-.}"); do
     mkdir "$name"
     # Outside any condition, since bash ignores set -e inside one.
@@ -153,10 +153,12 @@ for name in $(declare -F | sed -n 's/^declare -f \(test_.*\)/\1/p' | grep -E "${
     set -e
     if ((status == 0)); then
         echo "PASS $name"
+        passes=$((passes + 1))
     else
         echo "FAIL $name"
         grep -avE 'wine32|multiarch needs|apt-get (update|install)' "$name.log" || true
         failures=$((failures + 1))
     fi
 done
+echo "wine: $passes passed, $failures failed"
 ((failures == 0))
