@@ -25,6 +25,17 @@ std::string summaryJson(const FileSummary& file);
 std::string sweepTable(std::span<const FileSummary> files, std::size_t width);
 std::string sweepCsv(std::span<const FileSummary> files);
 
+/// A difference's figures as people see them, without the unit. The change is a share of A, unless that is zero.
+struct DifferenceText {
+    std::string a;
+    std::string b;
+    std::string change;
+    std::string margin; ///< empty if untested
+};
+DifferenceText wordDifference(const Difference& difference);
+/// Whole sentences on what may be claimed.
+std::string conclusionOf(const Comparison& comparison);
+
 std::string comparisonTable(const Comparison& comparison, std::string_view nameA, std::string_view nameB,
                             std::size_t width);
 std::string comparisonJson(const Comparison& comparison, std::string_view nameA, std::string_view nameB);

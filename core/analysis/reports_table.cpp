@@ -141,6 +141,19 @@ std::string verdictText(const Verdict& verdict, std::size_t width) {
 }
 
 std::vector<std::string> differenceRow(const Difference& difference) {
+    const DifferenceText text = wordDifference(difference);
+    return {"  " + difference.title,
+            std::string(difference.symbol),
+            text.a,
+            text.b,
+            text.change,
+            text.margin.empty() ? "" : "+/-" + text.margin,
+            std::string(names("", "", "higher", "lower").at(raw(difference.finding)))};
+}
+
+} // namespace
+
+DifferenceText wordDifference(const Difference& difference) {
     const double scale = difference.symbol == "%" ? 100 : 1;
     const auto figure = [&](double value) {
         return std::abs(value) >= 1000 ? grouped(value * scale) : formatFigure(value * scale);
@@ -149,13 +162,8 @@ std::vector<std::string> differenceRow(const Difference& difference) {
     const bool relative = difference.a != 0;
     const double factor = relative ? 100 / std::abs(difference.a) : scale;
     const auto suffix = relative ? "%" : "";
-    return {"  " + difference.title,
-            std::string(difference.symbol),
-            figure(difference.a),
-            figure(difference.b),
-            fmt::format("{:+.1f}{}", change * factor, suffix),
-            difference.margin ? fmt::format("+/-{:.1f}{}", *difference.margin * factor, suffix) : "",
-            std::string(names("", "", "higher", "lower").at(raw(difference.finding)))};
+    return {figure(difference.a), figure(difference.b), fmt::format("{:+.1f}{}", change * factor, suffix),
+            difference.margin ? fmt::format("{:.1f}{}", *difference.margin * factor, suffix) : ""};
 }
 
 std::string conclusionOf(const Comparison& comparison) {
@@ -174,8 +182,6 @@ std::string conclusionOf(const Comparison& comparison) {
                                   comparison.differences.size()),
         100 * comparisonConfidence, 100 * leastClaimedChange);
 }
-
-} // namespace
 
 std::string summaryTable(const FileSummary& file, std::size_t width) {
     const Summary& summary = file.summary;

@@ -1,1 +1,1 @@
-latscope_library(report latscope::details latscope::session latscope::machine_page)
+latscope_library(report latscope::details latscope::program latscope::machine_page)

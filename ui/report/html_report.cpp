@@ -4,6 +4,7 @@
 #include "core/base/version.h"
 #include "ui/details/study_plots.h"
 #include "ui/machine/machine_pictures.h"
+#include "ui/program/verdict_view.h"
 #include "ui/report/html.h"
 #include "ui/session/attachments.h"
 #include "ui/theme/wording.h"
@@ -23,7 +24,9 @@ public:
         : history_(history), contents_(history.contents()), extract_(extract), page_(tr("Memory latency report")) {}
 
     Result<QByteArray> write(const Progress& progress) {
-        const auto picture = timelinePicture(history_, extract_);
+        TimelineExtract drawn = extract_;
+        drawn.withVerdict = false; // here it is text, to copy from
+        const auto picture = timelinePicture(history_, drawn);
         LATSCOPE_TRY(picture);
         const auto summary = summarize(history_, overallSeries(history_), extract_.range, progress);
         LATSCOPE_TRY(summary);
@@ -31,8 +34,11 @@ public:
         LATSCOPE_TRY(findings);
         const auto bench = readBenchResults(history_.recording());
         LATSCOPE_TRY(bench);
+        const auto peaks = peaksOf(history_.recording());
+        LATSCOPE_TRY(peaks);
 
         addFacts();
+        addVerdict(judge(*summary, contents_, *peaks));
         page_.picture(*picture);
         addSummary(*summary);
         LATSCOPE_TRY(addPlots());
@@ -69,6 +75,20 @@ private:
         addProperties(tr("Labels"), contents_.info.labels);
         addProperties(tr("Settings"), contents_.info.settings);
         page_.table({}, rows);
+    }
+
+    void addVerdict(const Verdict& verdict) {
+        page_.heading(2, headingOf(verdict));
+        page_.paragraph(toQt(verdict.reason));
+        std::vector<HtmlPage::Row> rows;
+        rows.reserve(verdict.figures.size());
+        for (const Verdict::Figure& figure : verdict.figures)
+            rows.push_back({{toQt(figure.title), formatValue(figure.value, figure.unit)}});
+        if (!rows.empty())
+            page_.table({}, rows, 1);
+        page_.paragraph(toQt(verdict.nextStep));
+        if (!verdict.command.empty())
+            page_.code(toQt(printable(verdict.command)));
     }
 
     void addSummary(const Summary& summary) {

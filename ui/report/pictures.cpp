@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/base/version.h"
+#include "ui/program/verdict_view.h"
 #include "ui/session/attachments.h"
 #include "ui/theme/wording.h"
 #include "ui/tracks/headline.h"
@@ -61,6 +62,11 @@ public:
             LATSCOPE_TRY(figures);
             figures_ = *std::move(figures);
         }
+        if (tracks_.size() > 1 && extract_.withVerdict) {
+            auto verdict = judgeRange(history_, recorded);
+            LATSCOPE_TRY(verdict);
+            verdict_ = *std::move(verdict);
+        }
         for (const auto& track : tracks_) {
             LATSCOPE_TRY(track->read(history_, recorded));
             LATSCOPE_TRY(track->load(frameIn({0, 0, reportWidth, 1}, theme)));
@@ -72,6 +78,11 @@ public:
         return (figures_.empty() ? 0 : headlineHeight(theme) + 2 * spacing) + rulerHeight(history_.contents(), theme);
     }
 
+    /// With the gap above it.
+    [[nodiscard]] int verdictRoom(double width, const Theme& theme) const {
+        return verdict_ ? verdictHeight(*verdict_, width - 2 * sheetMargin, theme) + 2 * spacing : 0;
+    }
+
     [[nodiscard]] int leastTrackHeight(const Theme& theme) const {
         int height = 0;
         for (const auto& track : tracks_)
@@ -81,10 +92,20 @@ public:
 
     void paint(QPainter& painter, QRectF area, const Theme& theme) {
         // Too low a picture gets smaller type, never overlapping tracks.
-        if (const double shrink = area.height() / (trimHeight(theme) + leastTrackHeight(theme)); shrink < 1) {
+        if (const double shrink =
+                area.height() / (trimHeight(theme) + leastTrackHeight(theme) + verdictRoom(area.width(), theme));
+            shrink < 1) {
             painter.translate(area.topLeft());
             painter.scale(shrink, shrink);
             area = QRectF(QPointF(), area.size() / shrink).toRect();
+        }
+        if (verdict_) {
+            const int room = verdictRoom(area.width(), theme);
+            area.setHeight(area.height() - room);
+            paintVerdict(painter,
+                         QRectF(area.left() + sheetMargin, area.bottom() + spacing, area.width() - 2 * sheetMargin,
+                                room - 2 * spacing),
+                         *verdict_, theme);
         }
         const PaintFrame frame = frameIn(area, theme);
         paintHeadline(painter,
@@ -116,6 +137,7 @@ private:
     Duration horizon_ = history_.contents().extent.to;
     std::vector<std::unique_ptr<Track>> tracks_;
     std::vector<HeadlineFigure> figures_;
+    std::optional<Verdict> verdict_;
 };
 
 } // namespace
@@ -147,7 +169,8 @@ Result<Picture> timelinePicture(History& history, const TimelineExtract& extract
     const int tracks = std::max(sheet->leastTrackHeight(theme) * 9 / 8, 17 * theme.line());
     const QString title = extract.tracks.size() == 1 ? extract.tracks.front().title : QObject::tr("Memory latency");
     return framedPicture(
-        history.contents(), title, extract.range, {reportWidth, sheet->trimHeight(theme) + tracks},
+        history.contents(), title, extract.range,
+        {reportWidth, sheet->trimHeight(theme) + tracks + sheet->verdictRoom(reportWidth, theme)},
         [sheet](QPainter& painter, const QRectF& area, const Theme& look) { sheet->paint(painter, area, look); });
 }
 

@@ -12,6 +12,7 @@ struct TimelineExtract {
     TimeRange range;
     std::vector<TrackSpec> tracks;
     HeatStyle heat;
+    bool withVerdict = true; ///< a single track never has one
 };
 
 /// The tracks that the window would open with, over the part of `range` that was recorded.

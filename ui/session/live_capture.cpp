@@ -24,7 +24,12 @@ public:
         if (auto evidence = evidenceFromJson(json))
             evidence_ = *std::move(evidence);
     }
-    Result<void> onSample(const Sample& sample) override { return writer_.onSample(sample); }
+    Result<void> onSample(const Sample& sample) override {
+        LATSCOPE_TRY(writer_.onSample(sample));
+        if (!std::exchange(counting_, true))
+            QMetaObject::invokeMethod(&owner_, &LiveCapture::counting, Qt::QueuedConnection);
+        return {};
+    }
     Result<void> onIdle() override { return writer_.onIdle(); }
     void onNotice(const Notice& notice) override {
         QMetaObject::invokeMethod(
@@ -35,6 +40,7 @@ private:
     LiveCapture& owner_;
     RecordingWriter& writer_;
     bool local_;
+    bool counting_ = false;
     std::optional<Evidence> evidence_;
 };
 
@@ -51,6 +57,7 @@ LiveCapture::~LiveCapture() {
 void LiveCapture::start() {
     if (isRunning())
         return;
+    stopped_ = false;
     thread_ = std::thread([this, local = options_.host.empty()] {
         Sink sink(*this, local);
         const auto ran = capture_.run(sink);
@@ -66,8 +73,15 @@ void LiveCapture::start() {
 }
 
 void LiveCapture::stop() {
+    if (!isRunning())
+        return;
+    stopped_ = true;
+    capture_.stop();
+}
+
+void LiveCapture::finish() {
     if (isRunning())
-        capture_.stop();
+        capture_.finish();
 }
 
 void LiveCapture::change(const CaptureOptions& options) {

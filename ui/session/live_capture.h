@@ -19,15 +19,25 @@ public:
     /// Starts, or starts again after it has ended. The recording goes on where it stopped.
     void start();
     void stop();
+    /// Stops after one more sample, taken at once.
+    void finish();
     /// Continues under new options, starting if it must.
     void change(const CaptureOptions& options);
 
     [[nodiscard]] bool isRunning() const { return thread_.joinable(); }
+    /// Whether stop() was called since the last start.
+    [[nodiscard]] bool wasStopped() const { return stopped_; }
+    /// After an end without an error: whether the end of the measured process was the cause.
+    [[nodiscard]] bool endedWithProcess() const {
+        return options_.request.process && !stopped_ && !options_.count && !options_.duration;
+    }
     [[nodiscard]] const CaptureOptions& options() const { return options_; }
     [[nodiscard]] Duration helperCpuTime() const { return capture_.helperCpuTime(); }
 
 signals:
     void started();
+    /// The first sample since started() is in the spool.
+    void counting();
     void optionsChanged();
     void noticed(const latscope::Notice& notice);
     /// Without an error after stop(), and when the count or duration is reached.
@@ -39,6 +49,7 @@ private:
     CaptureOptions options_;
     Spool spool_;
     Capture capture_;
+    bool stopped_ = false;
     std::thread thread_;
 };
 

@@ -14,9 +14,11 @@ std::set<Path>& recoveredLeftovers() {
 
 } // namespace
 
-Result<std::unique_ptr<Session>> Session::live(const CaptureOptions& options, std::uint64_t capBytes) {
+Result<std::unique_ptr<Session>> Session::live(const CaptureOptions& options, std::uint64_t capBytes,
+                                               std::string command) {
     auto spool =
-        Spool::create({.settings = options.host.empty() ? readSettings() : Properties()}, spoolDirectory(), capBytes);
+        Spool::create({.settings = options.host.empty() ? readSettings() : Properties(), .command = std::move(command)},
+                      spoolDirectory(), capBytes);
     LATSCOPE_TRY(spool);
     auto recording = spool->read();
     LATSCOPE_TRY(recording);

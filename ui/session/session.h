@@ -14,7 +14,8 @@ class Session : public QObject {
     Q_OBJECT
 
 public:
-    static Result<std::unique_ptr<Session>> live(const CaptureOptions& options, std::uint64_t capBytes = spoolCapBytes);
+    static Result<std::unique_ptr<Session>> live(const CaptureOptions& options, std::uint64_t capBytes = spoolCapBytes,
+                                                 std::string command = {});
     /// The file may still be growing.
     static Result<std::unique_ptr<Session>> open(const Path& path);
     /// The leftover is deleted with the session, like any other spool.

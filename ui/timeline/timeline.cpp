@@ -78,6 +78,9 @@ void Timeline::rebuild() {
             spec.hiddenLines = old->hiddenLines;
             spec.lockedScale = old->lockedScale;
         }
+        if (old != before.end() && old->overlay != overlay_)
+            spec.hiddenLines.erase(spec.lines.size());
+        spec.overlay = overlay_;
         if (isShown(spec))
             addTrack(std::move(spec));
     }
@@ -140,6 +143,11 @@ void Timeline::setHeatMetric(Metric metric) {
 
 void Timeline::setHeatStyle(HeatStyle style) {
     heat_ = std::move(style);
+    rebuild();
+}
+
+void Timeline::setOverlay(std::shared_ptr<Overlay> overlay) {
+    overlay_ = std::move(overlay);
     rebuild();
 }
 

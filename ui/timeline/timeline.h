@@ -40,6 +40,8 @@ public:
     void setHeatMetric(Metric metric);
     [[nodiscard]] const HeatStyle& heatStyle() const { return heat_; }
     void setHeatStyle(HeatStyle style);
+    /// Null for none.
+    void setOverlay(std::shared_ptr<Overlay> overlay);
     /// Opens a CPU's own timeline, or closes it.
     void toggleCpu(CpuId cpu);
     void toggleScaleLock(TrackWidget& widget);
@@ -76,6 +78,7 @@ private:
     HeatStyle heat_;
     TimelineContext context_;
     TrackChoice choice_;
+    std::shared_ptr<Overlay> overlay_;
     QVariantMap visibility_;
     std::vector<TrackWidget*> tracks_;
     OverviewWidget* overview_;

@@ -72,12 +72,14 @@ void ChartLines::paint(QPainter& painter, const QRectF& plot, const std::vector<
         QLineSeries& series = *state.series[i];
         if (i < lines.size()) {
             series.replace(lines[i].points);
-            series.setPen(QPen(lines[i].color, 1.5, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
+            series.setPen(
+                QPen(lines[i].color, 1.5, lines[i].dashed ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
         } else if (series.count() != 0) {
             series.clear();
         }
     }
     painter.save();
+    painter.setBrush(Qt::NoBrush); // Qt Charts draws a dashed line as a path, which the brush would fill
     painter.setRenderHint(QPainter::Antialiasing);
     state.scene.render(&painter, area, {QPointF(), area.size()}, Qt::IgnoreAspectRatio);
     painter.restore();

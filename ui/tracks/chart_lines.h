@@ -15,6 +15,7 @@ namespace latscope {
 struct ChartLine {
     QColor color;
     QList<QPointF> points;
+    bool dashed = false;
 };
 
 /// The one place that knows Qt Charts. It draws with any painter, so the screen and exports share it.

@@ -50,6 +50,14 @@ void LinePlot::add(QPainter& painter, const Columns& columns, const QColor& colo
     paintBand(painter, columns, first, end, color);
 }
 
+void LinePlot::addDashed(const Columns& columns, const QColor& color) {
+    // Always whole, so that the dashes of a repainted strip meet those beside it.
+    const std::size_t before = lines_.size();
+    addLines(columns, 0, columns.size(), color);
+    for (std::size_t i = before; i < lines_.size(); ++i)
+        lines_[i].dashed = true;
+}
+
 void LinePlot::addLines(const Columns& columns, std::size_t first, std::size_t end, const QColor& color) {
     const Metric metric = columns.rows().front().metric;
     const Unit unit = infoOf(metric).unit;

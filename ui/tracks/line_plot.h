@@ -17,6 +17,8 @@ public:
 
     /// Draws the band of the first row of `columns`, and the area under it if `filled`. Its line waits for finish().
     void add(QPainter& painter, const Columns& columns, const QColor& color, bool filled);
+    /// Only the line of the mean, dashed.
+    void addDashed(const Columns& columns, const QColor& color);
     void finish(QPainter& painter, ChartLines& chart) const { chart.paint(painter, plot_, lines_); }
 
 private:

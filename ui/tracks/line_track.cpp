@@ -3,6 +3,7 @@
 #include "ui/theme/wording.h"
 #include "ui/tracks/line_plot.h"
 
+#include <QFontMetrics>
 #include <QObject>
 #include <QPainter>
 
@@ -11,6 +12,19 @@ namespace latscope {
 LineTrack::LineTrack(TrackSpec trackSpec) : Track(std::move(trackSpec)), values_(spec().lines.size()) {
     for (const TrackSpec::Line& line : spec().lines)
         columns_.emplace_back(std::vector{line.series}, lineColumnPixels);
+    for (std::size_t line = 0; spec().overlay && line < columns_.size(); ++line)
+        if (const Series& series = spec().lines[line].series;
+            std::ranges::count(spec().overlay->history.rows(series.metric, series.scope), series) != 0)
+            twins_.push_back({line, columns_[line], {}});
+}
+
+bool LineTrack::isShown(const Twin& twin) const {
+    return !spec().hiddenLines.contains(twin.line) && !spec().hiddenLines.contains(columns_.size());
+}
+
+PaintFrame LineTrack::overlayFrame(const PaintFrame& frame) const {
+    History& history = spec().overlay->history;
+    return {history, frame.theme, frame.heat, frame.axis, std::min(frame.horizon, history.contents().extent.to)};
 }
 
 std::vector<std::size_t> LineTrack::shownLines() const {
@@ -34,6 +48,8 @@ Result<void> LineTrack::loadColumns(const PaintFrame& frame) {
                                                       intervalAt(frame.contents(), frame.horizon));
         LATSCOPE_TRY(columns.load(frame));
     }
+    for (Twin& twin : twins_)
+        LATSCOPE_TRY(twin.columns.load(overlayFrame(frame)));
     return {};
 }
 
@@ -41,6 +57,9 @@ std::optional<Scale> LineTrack::fittingScale(const PaintFrame& /*frame*/) {
     std::vector<const Columns*> lines;
     for (const std::size_t line : shownLines())
         lines.push_back(&columns_[line]);
+    for (const Twin& twin : twins_)
+        if (isShown(twin))
+            lines.push_back(&twin.columns);
     return fitLines(lines);
 }
 
@@ -49,6 +68,11 @@ Result<void> LineTrack::read(History& history, TimeRange range) {
         const auto cells = readCells(history, columns_[line].rows(), range);
         LATSCOPE_TRY(cells);
         values_[line] = cells->front();
+    }
+    for (Twin& twin : twins_) {
+        const auto cells = readCells(spec().overlay->history, twin.columns.rows(), range);
+        LATSCOPE_TRY(cells);
+        twin.value = cells->front();
     }
     return {};
 }
@@ -59,6 +83,14 @@ std::vector<Track::LegendEntry> LineTrack::legend(const Theme& theme) const {
         entries.push_back({spec().lines[line].name,
                            values_[line].hasValue() ? formatValue(values_[line].mean, spec().unit()) : "–",
                            theme.series(line)});
+    if (!twins_.empty()) {
+        const Cell& value = twins_.front().value;
+        const bool alone = columns_.size() == 1;
+        entries.push_back(
+            {QFontMetrics(theme.caption).elidedText(spec().overlay->name, Qt::ElideMiddle, 7 * theme.line()),
+             alone && value.hasValue() ? formatValue(value.mean, spec().unit()) : QString(),
+             alone ? theme.series(0) : theme.secondaryText, true});
+    }
     return entries;
 }
 
@@ -68,6 +100,11 @@ QString LineTrack::describe(const QPointF& point, const TrackBoxes& /*boxes*/, c
     for (const std::size_t line : shownLines())
         rows << spec().lines[line].name + ":  " +
                     describeCell(values_[line], spec().lines[line].series, frame.contents(), time);
+    for (const Twin& twin : twins_)
+        if (isShown(twin))
+            rows << spec().lines[twin.line].name + ", " + spec().overlay->name + ":  " +
+                        describeCell(twin.value, spec().lines[twin.line].series, spec().overlay->history.contents(),
+                                     time);
     return rows.join('\n');
 }
 
@@ -98,6 +135,20 @@ void LineTrack::paintBlanks(QPainter& painter, const QRectF& plot, const PaintFr
     }
 }
 
+void LineTrack::paintTwins(QPainter& painter, const QRectF& plot, const PaintFrame& frame) {
+    if (twins_.empty())
+        return;
+    const PaintFrame other = overlayFrame(frame);
+    LinePlot lines(other, plot, scale(), plot.left(), plot.right());
+    for (const Twin& twin : twins_) {
+        QColor color = frame.theme.series(twin.line);
+        color.setAlphaF(isDimmed(twin.line) && isDimmed(columns_.size()) ? 0.15F : 0.65F);
+        if (isShown(twin))
+            lines.addDashed(twin.columns, color);
+    }
+    lines.finish(painter, twinChart_);
+}
+
 void LineTrack::paintPlot(QPainter& painter, const QRectF& plot, const PaintFrame& frame, double from, double to) {
     paintBlanks(painter, plot, frame);
     paintGrid(painter, plot, frame);
@@ -109,6 +160,7 @@ void LineTrack::paintPlot(QPainter& painter, const QRectF& plot, const PaintFram
         lines.add(painter, columns_[line], color, shown.size() == 1);
     }
     lines.finish(painter, chart_);
+    paintTwins(painter, plot, frame);
 
     if (const Columns& first = columns_.front(); !hasValues() && !shown.empty() && first.size() > 0) {
         const std::size_t middle = first.size() / 2;

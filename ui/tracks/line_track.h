@@ -24,13 +24,25 @@ private:
     void paintPlot(QPainter& painter, const QRectF& plot, const PaintFrame& frame, double from, double to) override;
     void paintRight(QPainter& painter, const TrackBoxes& boxes, const PaintFrame& frame) const override;
 
+    /// A line of the overlay.
+    struct Twin {
+        std::size_t line = 0;
+        Columns columns;
+        Cell value;
+    };
+
     [[nodiscard]] std::vector<std::size_t> shownLines() const;
+    [[nodiscard]] bool isShown(const Twin& twin) const;
+    [[nodiscard]] PaintFrame overlayFrame(const PaintFrame& frame) const;
     [[nodiscard]] std::optional<Blank> commonBlank(std::size_t column, const Contents& contents) const;
+    void paintTwins(QPainter& painter, const QRectF& plot, const PaintFrame& frame);
     void paintBlanks(QPainter& painter, const QRectF& plot, const PaintFrame& frame) const;
 
     std::vector<Columns> columns_; ///< this and the next are parallel to the spec's lines
     std::vector<Cell> values_;
+    std::vector<Twin> twins_;
     ChartLines chart_;
+    ChartLines twinChart_;
     Duration revisedTime_{};
 };
 

@@ -150,6 +150,8 @@ double Track::paintKey(QPainter& painter, const QRectF& room, const PaintFrame& 
         const double thickness = spec_.kind == TrackSpec::Kind::Served ? 9 : 3;
         painter.fillRect(QRectF(x, box.center().y() - thickness / 2, 10, thickness).toRect(),
                          hidden ? theme.hairline : entry.color);
+        if (entry.dashed)
+            painter.fillRect(QRectF(x + 4, box.center().y() - thickness, 2, 2 * thickness).toRect(), theme.background);
         if (named)
             drawLabel(painter, box.adjusted(swatch, 0, 0, 0), entry.name, theme.caption, theme.secondaryText);
         drawLabel(painter, box.adjusted(swatch + nameWidth, 0, gap, 0), hidden ? QObject::tr("off") : entry.value,

@@ -53,6 +53,7 @@ public:
         QString name;
         QString value;
         QColor color;
+        bool dashed = false;
     };
     [[nodiscard]] virtual std::vector<LegendEntry> legend(const Theme&) const { return {}; }
     [[nodiscard]] std::optional<std::size_t> legendEntryAt(const QPointF& point) const;

@@ -6,6 +6,12 @@
 
 namespace latscope {
 
+/// A second recording, drawn dashed in every track of lines. The two clocks start together.
+struct Overlay {
+    History history;
+    QString name;
+};
+
 /// What a track shows, and how the user has set it. An export makes its own track from this.
 struct TrackSpec {
     enum class Kind : std::uint8_t { Lines, Heat, Served };
@@ -23,7 +29,8 @@ struct TrackSpec {
     std::vector<Line> lines;
     bool shownAtFirst = true;
 
-    std::set<std::size_t> hiddenLines;
+    std::shared_ptr<Overlay> overlay;
+    std::set<std::size_t> hiddenLines; ///< the overlay counts as one more line
     std::optional<Scale> lockedScale;
 
     [[nodiscard]] Unit unit() const { return infoOf(metrics.front()).unit; }

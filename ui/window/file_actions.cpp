@@ -31,10 +31,17 @@ FileActions::FileActions(Session& session, Banners& banners, QWidget* window, Op
     });
 }
 
+QString FileActions::recentFolder() {
+    return QFileInfo(QSettings().value(recentFilesKey).toStringList().value(0)).path();
+}
+
+QString FileActions::openFilter() {
+    return recordingFilter() + ";;" + tr("All files (*)");
+}
+
 void FileActions::askOpen() {
-    const QString folder = QFileInfo(QSettings().value(recentFilesKey).toStringList().value(0)).path();
-    for (const QString& path : QFileDialog::getOpenFileNames(window_, tr("Open recording"), folder,
-                                                             recordingFilter() + ";;" + tr("All files (*)")))
+    for (const QString& path :
+         QFileDialog::getOpenFileNames(window_, tr("Open recording"), recentFolder(), openFilter()))
         open(path);
 }
 

@@ -30,6 +30,9 @@ public:
 
     void fillRecentMenu(QMenu& menu);
     static void rememberRecent(const Path& path);
+    // For a dialog that opens a recording.
+    static QString recentFolder();
+    static QString openFilter();
 
 signals:
     void saved(const QString& path);

@@ -13,12 +13,21 @@ namespace latscope {
 
 LivePage::LivePage(Session& session, QWidget* parent)
     : QStackedWidget(parent), session_(session), placeholder_(new QLabel), splitter_(new QSplitter),
-      timeline_(new Timeline(session.history())), details_(new DetailsPanel(*timeline_)), coverage_(new CoverageLine) {
+      timeline_(new Timeline(session.history())), details_(new DetailsPanel(*timeline_)), coverage_(new CoverageLine),
+      verdict_(new VerdictBar(*timeline_)), comparison_(new ComparisonPanel(session, *timeline_)) {
+    auto* rows = new QSplitter(Qt::Vertical);
+    rows->addWidget(timeline_);
+    rows->addWidget(comparison_);
+    rows->setHandleWidth(1);
+    rows->setChildrenCollapsible(false);
+    rows->setStretchFactor(0, 1);
+    rows->setSizes({timeline_->minimumSizeHint().height(), 10 * Theme::current().line()});
     auto* left = new QWidget;
     auto* column = new QVBoxLayout(left);
     column->setContentsMargins({});
     column->setSpacing(0);
-    column->addWidget(timeline_, 1);
+    column->addWidget(rows, 1);
+    column->addWidget(verdict_);
     column->addWidget(coverage_);
     left->setMinimumWidth(30 * Theme::current().line());
     splitter_->addWidget(left);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "ui/details/details_panel.h"
+#include "ui/program/comparison_panel.h"
+#include "ui/program/verdict_bar.h"
 #include "ui/report/pictures.h"
 #include "ui/session/session.h"
 #include "ui/window/coverage_line.h"
@@ -21,6 +23,8 @@ public:
     [[nodiscard]] Timeline& timeline() const { return *timeline_; }
     [[nodiscard]] DetailsPanel& details() const { return *details_; }
     [[nodiscard]] CoverageLine& coverage() const { return *coverage_; }
+    [[nodiscard]] VerdictBar& verdict() const { return *verdict_; }
+    [[nodiscard]] ComparisonPanel& comparison() const { return *comparison_; }
     [[nodiscard]] QSplitter& splitter() const { return *splitter_; }
     [[nodiscard]] bool hasData() const { return session_.contents().extent.length() > Duration(); }
 
@@ -47,6 +51,8 @@ private:
     Timeline* timeline_;
     DetailsPanel* details_;
     CoverageLine* coverage_;
+    VerdictBar* verdict_;
+    ComparisonPanel* comparison_;
 };
 
 } // namespace latscope

@@ -10,6 +10,7 @@
 #include "ui/window/file_actions.h"
 #include "ui/window/live_page.h"
 #include "ui/window/navigation_menu.h"
+#include "ui/window/program_actions.h"
 #include "ui/window/session_news.h"
 #include "ui/window/status_line.h"
 
@@ -36,6 +37,10 @@ bool isLocal(const Session& session) {
     return session.capture() && session.capture()->options().host.empty();
 }
 
+void openWindowOn(std::unique_ptr<Session> session) {
+    (new MainWindow(std::move(session)))->show();
+}
+
 QStringList localFilesOf(const QMimeData& data) {
     QStringList paths;
     for (const QUrl& url : data.urls())
@@ -59,8 +64,8 @@ ThemeChoice chosenTheme() {
 MainWindow::MainWindow(std::unique_ptr<Session> session, Mode mode)
     : session_(std::move(session)), mode_(mode), banners_(new Banners), pages_(new QStackedWidget),
       live_(new LivePage(*session_)), machine_(new MachinePage), diagnostics_(new DiagnosticsPage),
-      files_(new FileActions(*session_, *banners_, this,
-                             [](std::unique_ptr<Session> other) { (new MainWindow(std::move(other)))->show(); })),
+      files_(new FileActions(*session_, *banners_, this, openWindowOn)),
+      programs_(new ProgramActions(*session_, *banners_, this, openWindowOn)),
       navigation_(new NavigationMenu(live_->timeline(), this)), state_(new QLabel) {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowIcon(themedIcon("latscope"));
@@ -181,7 +186,8 @@ void MainWindow::offerRecovery() {
 
 bool MainWindow::isBusy() const {
     const TimeView& view = live_->timeline().view();
-    return diagnostics_->isBusy() || (!view.isFollowing() && (view.isSettling() || live_->details().isBusy()));
+    return diagnostics_->isBusy() || live_->comparison().isBusy() ||
+           (!view.isFollowing() && (view.isSettling() || live_->details().isBusy() || live_->verdict().isBusy()));
 }
 
 void MainWindow::showState() {
@@ -197,10 +203,11 @@ void MainWindow::showState() {
         action->setEnabled(live_->hasData());
     if (stopAction_)
         stopAction_->setText(growing ? tr("S&top") : tr("Res&tart"));
-    const QString name = !session_->file().empty() ? pathToQt(session_->file().filename())
-                         : isLocal(*session_)      ? tr("Live capture")
-                         : own                     ? toQt(session_->capture()->options().host)
-                                                   : tr("Recovered capture");
+    const QString name = !session_->file().empty()                               ? pathToQt(session_->file().filename())
+                         : isLocal(*session_) && !programs_->subject().isEmpty() ? programs_->subject()
+                         : isLocal(*session_)                                    ? tr("Live capture")
+                         : own ? toQt(session_->capture()->options().host)
+                               : tr("Recovered capture");
     setWindowTitle(tr("%1 – latscope").arg(QString(name).replace("[*]", "[*][*]")));
 }
 
@@ -250,7 +257,7 @@ bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
 void MainWindow::closeEvent(QCloseEvent* event) {
     if (mode_ == Mode::Unattended)
         return;
-    event->setAccepted(files_->mayClose());
+    event->setAccepted(files_->mayClose() && programs_->mayClose());
     if (event->isAccepted())
         saveLayout();
 }

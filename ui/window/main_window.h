@@ -18,6 +18,7 @@ class FileActions;
 class LivePage;
 class MachinePage;
 class NavigationMenu;
+class ProgramActions;
 struct BenchResults;
 
 enum class Page : std::uint8_t { Live, Machine, Diagnostics };
@@ -78,6 +79,7 @@ private:
     MachinePage* machine_;
     DiagnosticsPage* diagnostics_;
     FileActions* files_;
+    ProgramActions* programs_;
     NavigationMenu* navigation_;
     CaptureMenus* captureMenus_ = nullptr;
     QActionGroup* pageActions_ = nullptr;

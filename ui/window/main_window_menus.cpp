@@ -7,6 +7,7 @@
 #include "ui/window/live_page.h"
 #include "ui/window/main_window.h"
 #include "ui/window/navigation_menu.h"
+#include "ui/window/program_actions.h"
 #include "ui/window/session_news.h"
 
 #include <QActionGroup>
@@ -68,6 +69,8 @@ QList<QAction*> MainWindow::createFileMenu() {
     QAction* save =
         menu->addAction(themedIcon("save"), tr("&Save recording…"), QKeySequence::Save, files_, &FileActions::askSave);
     menu->addSeparator();
+    dataActions_ << programs_->addComparisonTo(*menu, live_->comparison());
+    menu->addSeparator();
 
     const auto withTrack = [this](void (LivePage::*use)(const std::optional<TrackSpec>&)) {
         return [this, use] {
@@ -95,6 +98,7 @@ QList<QAction*> MainWindow::createFileMenu() {
 
 QAction* MainWindow::createCaptureMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Capture"));
+    programs_->addTargetsTo(*menu);
     QAction* marker =
         menu->addAction(themedIcon("marker"), tr("Add &marker…"), Qt::Key_M, this, [this] { live_->askMarker(); });
     dataActions_ << marker;

@@ -38,6 +38,8 @@ void SessionNews::reportEnd(const std::optional<Error>& error) {
                               capture.change(options);
                           }});
     banners_.retract("notice");
+    if (!error && capture.endedWithProcess()) // ProgramActions tells of that
+        return;
     if (!error)
         banners_.post("ended", Banners::Tone::Note, tr("The capture has ended."), offers);
     else if (hasData)

@@ -1,0 +1,5 @@
+if(LATSCOPE_WINDOW AND LINUX)
+    latscope_test(ui_program Qt6::Widgets latscope::window latscope::generator)
+    target_sources(test-ui_program PRIVATE ../ui/fixtures.cpp ../ui/fixtures.h)
+    add_dependencies(test-ui_program latscope-helper)
+endif()

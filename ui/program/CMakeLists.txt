@@ -1,0 +1,1 @@
+latscope_library(program latscope::timeline latscope::session latscope::process)
