@@ -112,7 +112,10 @@ private:
             std::ranges::find_if(metrics, [&](Metric metric) { return obstacleIn(prediction_, metric) == nullptr; });
         Finding finding{.capability = capability, .expected = expected != metrics.end()};
         if (std::ranges::all_of(metrics, [&](Metric metric) { return obstacleTo(metric) != nullptr; })) {
-            blame(finding, *obstacleTo(finding.expected ? *expected : metrics.front()));
+            // What blocks a metric that the processor has says more than the lack of another.
+            const auto offered = std::ranges::find_if(
+                metrics, [&](Metric metric) { return obstacleTo(metric)->cause != Cause::CpuLacksEvent; });
+            blame(finding, *obstacleTo(finding.expected ? *expected : offered != metrics.end() ? *offered : metrics.front()));
             return finding;
         }
         if (trial_ != nullptr)
