@@ -115,7 +115,9 @@ private:
             // What blocks a metric that the processor has says more than the lack of another.
             const auto offered = std::ranges::find_if(
                 metrics, [&](Metric metric) { return obstacleTo(metric)->cause != Cause::CpuLacksEvent; });
-            blame(finding, *obstacleTo(finding.expected ? *expected : offered != metrics.end() ? *offered : metrics.front()));
+            blame(finding, *obstacleTo(finding.expected           ? *expected
+                                       : offered != metrics.end() ? *offered
+                                                                  : metrics.front()));
             return finding;
         }
         if (trial_ != nullptr)

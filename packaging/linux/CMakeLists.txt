@@ -76,6 +76,10 @@ if(TARGET latscope)
     if(NOT PolkitQt6-1_DIR MATCHES "^/usr/")
         install(FILES $<TARGET_FILE:PolkitQt6-1::Core> RENAME $<TARGET_SONAME_FILE_NAME:PolkitQt6-1::Core>
                 DESTINATION lib/latscope COMPONENT window)
+        install(CODE "execute_process(COMMAND \"${CMAKE_STRIP}\" --strip-unneeded
+                      \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/lib/latscope/$<TARGET_SONAME_FILE_NAME:PolkitQt6-1::Core>\"
+                      COMMAND_ERROR_IS_FATAL ANY)"
+                COMPONENT window)
         set_target_properties(latscope PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/latscope"
                                                   BUILD_RPATH "$ORIGIN/../lib/latscope")
         # The build tree gets a copy too, so that others can run it without reaching into the builder's home.
