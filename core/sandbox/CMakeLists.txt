@@ -1,3 +1,5 @@
 if(LINUX)
     latscope_library(sandbox latscope::base PkgConfig::cap PkgConfig::seccomp)
+    string(FIND "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}" -fsanitize sanitizer_at)
+    target_compile_definitions(latscope_sandbox PRIVATE LATSCOPE_SANITIZED=$<NOT:$<EQUAL:${sanitizer_at},-1>>)
 endif()

@@ -57,6 +57,9 @@ std::vector<AllowedCall> allowedCalls() {
              SCMP_SYS(exit_group)})
         calls.push_back({number});
     // clang-format on
+    // A sanitizer tests whether memory is readable by writing it to a pipe.
+    if constexpr (LATSCOPE_SANITIZED)
+        calls.insert(calls.end(), {{SCMP_SYS(pipe)}, {SCMP_SYS(pipe2)}});
     return calls;
 }
 

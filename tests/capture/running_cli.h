@@ -43,6 +43,8 @@ struct RunningCli : QProcess {
 
     [[nodiscard]] QList<qint64> children() const {
         QList<qint64> ids;
+        if (processId() == 0)
+            return ids;
         for (const auto& id : runProgram("pgrep", {"-P", QString::number(processId())}).out.split('\n'))
             if (!id.isEmpty())
                 ids.append(id.toLongLong());

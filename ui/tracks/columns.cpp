@@ -16,8 +16,11 @@ void slide(std::vector<T>& values, std::int64_t shift, std::size_t size) {
 } // namespace
 
 Columns::Columns(std::vector<Series> rows, double pixels) : pixels_(pixels) {
-    if (!rows.empty())
-        query_ = {.metric = rows.front().metric, .scope = rows.front().scope, .rows = std::move(rows)};
+    if (rows.empty())
+        return;
+    query_.metric = rows.front().metric;
+    query_.scope = rows.front().scope;
+    query_.rows = std::move(rows);
 }
 
 Result<void> Columns::load(const PaintFrame& frame) {

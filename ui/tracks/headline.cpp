@@ -35,8 +35,8 @@ std::vector<std::pair<Metric, Scope>> leadingMetrics(History& history) {
             DdrTotalBandwidth, L3HitRate, L1HitRate, MemoryStallShare, Busy, Ipc, PcieReadBandwidth, PcieWriteBandwidth,
             ContextSwitches, PageFaults, CpuMigrations});
     // After a change of source, what is no longer measured gives way.
-    std::ranges::stable_partition(found,
-                                  [&](const auto& one) { return history.contents().plan()->measures(one.first); });
+    std::stable_partition(found.begin(), found.end(),
+                          [&](const auto& one) { return history.contents().plan()->measures(one.first); });
     return found;
 }
 
