@@ -27,6 +27,29 @@ struct nlohmann::adl_serializer<Enum> {
     }
 };
 
+namespace latscope {
+
+template <class T>
+concept WholeNumber = (std::is_integral_v<T> && !std::is_same_v<T, bool> && !std::is_same_v<T, char>) ||
+                      (std::is_enum_v<T> && !NamedEnum<T>);
+
+} // namespace latscope
+
+/// The library would cast any number at all to an integer or an id, which for 1e99 is undefined.
+template <latscope::WholeNumber T>
+struct nlohmann::adl_serializer<T> {
+    template <class Document>
+    static void to_json(Document& document, T value) {
+        nlohmann::to_json(document, value);
+    }
+    template <class Document>
+    static void from_json(const Document& document, T& value) {
+        if (document.is_number_float())
+            throw std::invalid_argument("a number that should be whole is not");
+        nlohmann::from_json(document, value);
+    }
+};
+
 template <class T>
 struct nlohmann::adl_serializer<std::optional<T>> {
     template <class Document>

@@ -16,7 +16,7 @@ for package in ./*.deb; do
 done
 share=$tree/usr/share
 desktop-file-validate "$share"/applications/*.desktop
-appstreamcli validate --no-net --override url-homepage-missing=info "$share"/metainfo/*.xml
+appstreamcli validate --no-net "$share"/metainfo/*.xml
 
 helper=$(sed -n 's/.*exec.path">\(.*\)<.*/\1/p' "$share"/polkit-1/actions/*.policy)
 [[ $(dpkg-deb --contents latscope-cli_*.deb) =~ -rwxr-xr-x\ root/root[^$'\n']*\.$helper ]] ||
