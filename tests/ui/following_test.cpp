@@ -128,7 +128,13 @@ private slots:
         MainWindow& window = showWindow(Session::open(pathFromQt(scratch("growing.latscope"))));
         for (const auto vanish : {&QWidget::showMinimized, &QWidget::hide}) {
             (window.*vanish)();
-            QTest::qWait(50);
+            // Statistics that were asked for while it still showed may come late on a slow machine.
+            const auto staysQuiet = [] {
+                const PaintLog late(qApp);
+                QTest::qWait(1000);
+                return late.painted.isEmpty();
+            };
+            EVENTUALLY(staysQuiet());
             const Duration seen = viewOf(window).extent().to;
             const PaintLog log(qApp);
             file.add(10);
