@@ -1,8 +1,31 @@
 #include "core/bench/crew.h"
 
-#include <latch>
-
 namespace latscope::bench {
+namespace {
+
+/// Opens once it has been counted down to zero. MinGW's std::latch can miss that and sleep for ever.
+class CrewGate {
+public:
+    explicit CrewGate(std::ptrdiff_t count) : count_(count) {}
+
+    void countDown() {
+        const std::scoped_lock lock(mutex_);
+        if (--count_ == 0)
+            opened_.notify_all();
+    }
+
+    void wait() {
+        std::unique_lock lock(mutex_);
+        opened_.wait(lock, [this] { return count_ == 0; });
+    }
+
+private:
+    std::mutex mutex_;
+    std::condition_variable opened_;
+    std::ptrdiff_t count_;
+};
+
+} // namespace
 
 void Crew::Worker::work(const std::stop_token& stop) {
     std::unique_lock lock(mutex);
@@ -27,24 +50,22 @@ Result<void> Crew::start(const Placement& placement, const std::vector<CpuId>& c
 }
 
 void Crew::run(const std::vector<CpuId>& cpus, const Job& job) {
-    struct Gates {
-        explicit Gates(std::ptrdiff_t count) : start(count), end(count) {}
-        std::latch start; ///< jobs spin, so one that started at once could keep us from waking the others
-        std::latch end;
-    };
-    const auto gates = std::make_shared<Gates>(std::ssize(cpus));
+    // Jobs spin, so one that started at once could keep us from waking the others.
+    const auto start = std::make_shared<CrewGate>(std::ssize(cpus));
+    const auto end = std::make_shared<CrewGate>(std::ssize(cpus));
     for (std::size_t rank = 0; rank < cpus.size(); ++rank) {
         Worker& worker = workers_.at(cpus[rank]);
         std::unique_lock lock(worker.mutex);
-        worker.task = [&job, gates, rank] {
-            gates->start.arrive_and_wait();
+        worker.task = [&job, start, end, rank] {
+            start->countDown();
+            start->wait();
             job(rank);
-            gates->end.count_down();
+            end->countDown();
         };
         lock.unlock();
         worker.wake.notify_one();
     }
-    gates->end.wait();
+    end->wait();
 }
 
 } // namespace latscope::bench
